@@ -1,0 +1,158 @@
+"""The lines of an order block, as typed, to orders and mistakes. A mistake costs one line."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from pbem.core.errors import PbemError, closest
+from pbem.core.orders import Order, OrderParser, ParseError
+from pbem.core.text import split_lines, tidy
+
+MOST_LINES = 5_000
+LONGEST_LINE = 2_000
+# No mail program wraps a line that, with its next word, is shorter than this.
+_NARROWEST_WRAP = 60
+_MOST_WRAPS = 40
+
+_BEFORE_COMMENT = re.compile(r'(?:[^";]|"[^"]*"?)*')
+_LIST_MARK = re.compile(r"^(?:[-*•·◦▪]|o(?= )|[0-9]{1,4}[.)]) *")
+_EMPHASIS = re.compile(r'("[^"]*")|\*|(?<!\w)_|_(?!\w)')
+_PLAIN_WORDS = re.compile(r"[^\W\d_]{3,}(?:[ ,]+[^\W\d_]+){0,2}[.!,]?")
+
+
+class Line(Struct, frozen=True):
+    number: int
+    order: Order
+    repeats: bool = False
+
+    @property
+    def text(self) -> str:
+        return "@" * self.repeats + self.order.text
+
+
+class Mistake(Struct, frozen=True):
+    number: int
+    text: str
+    column: int  # in `text`, from 0
+    message: str
+    examples: tuple[str, ...] = ()
+
+
+class Block(Struct, frozen=True):
+    lines: list[Line]
+    mistakes: list[Mistake]
+
+    @property
+    def orders(self) -> list[Order]:
+        return [line.order for line in self.lines]
+
+
+class _Typed(NamedTuple):
+    number: int
+    text: str  # tidy, with its comment
+
+
+def read_block(parser: OrderParser, lines: str | Iterable[str]) -> Block:
+    """Lines are numbered from 1, blank ones aside, as mail programs add those."""
+    typed = _typed_lines(split_lines(lines) if isinstance(lines, str) else lines)
+    block = Block([], [])
+    position = 0
+    while position < len(typed):
+        result, used = _read_with_wraps(parser, typed[position : position + _MOST_WRAPS])
+        position += used
+        if isinstance(result, Line):
+            block.lines.append(result)
+        elif result is not None:
+            block.mistakes.append(result)
+    return block
+
+
+def _typed_lines(lines: Iterable[str]) -> list[_Typed]:
+    typed: list[_Typed] = []
+    for line in lines:
+        # One character past the limit is enough to refuse the line.
+        text = tidy(line) if len(line) <= LONGEST_LINE else line[: LONGEST_LINE + 1]
+        if text:
+            typed.append(_Typed(len(typed) + 1, text))
+        if len(typed) > MOST_LINES:
+            raise PbemError(f"A block may hold at most {MOST_LINES:,} lines; send a shorter one.")
+    return typed
+
+
+def _bare(text: str) -> tuple[str, bool]:
+    """A line less its comment and a mail program's decoration, and whether it repeats."""
+    match = _BEFORE_COMMENT.match(text)
+    text = _LIST_MARK.sub("", match[0] if match else text)
+    if "*" in text or "_" in text:
+        text = _EMPHASIS.sub(lambda found: found[1] or "", text)
+    text = text.strip()
+    return text.removeprefix("@").strip().rstrip("., "), text.startswith("@")
+
+
+def _read(parser: OrderParser, typed: _Typed) -> tuple[Line | Mistake | None, bool]:
+    """What one line holds, and whether more words might finish it."""
+    if len(typed.text) > LONGEST_LINE:
+        message = f"A line may hold at most {LONGEST_LINE:,} characters; shorten it."
+        return Mistake(typed.number, tidy(typed.text[:60]) + "...", 0, message), False
+    text, repeats = _bare(typed.text)
+    if not text:
+        return None, False
+    try:
+        return Line(typed.number, parser.parse(text), repeats), False
+    except ParseError as error:
+        examples = tuple(parser.examples(text))
+        return Mistake(typed.number, text, error.column, str(error), examples), error.unfinished
+
+
+def _read_with_wraps(
+    parser: OrderParser, typed: Sequence[_Typed]
+) -> tuple[Line | Mistake | None, int]:
+    """Reads the first line with any that were wrapped off it, and says how many that took."""
+    result, unfinished = _read(parser, typed[0])
+    used, joined = 1, typed[0]
+    for count in range(1, len(typed)):
+        before, after = typed[count - 1].text, typed[count].text
+        if not _may_continue(parser, joined.text, before, after, unfinished):
+            break
+        joined = _Typed(joined.number, f"{joined.text} {after}")
+        longer, unfinished = _read(parser, joined)
+        if not isinstance(longer, Mistake) or longer == result:
+            result, used = longer, count + 1
+        elif not unfinished:
+            break
+    return result, used
+
+
+def _may_continue(
+    parser: OrderParser, joined: str, before: str, after: str, unfinished: bool
+) -> bool:
+    word = _bare(after)[0].partition(" ")[0]
+    if not word or after.startswith("@"):
+        return False
+    if word.upper() in parser.verbs:
+        return unfinished and isinstance(_read(parser, _Typed(0, after))[0], Mistake)
+    was_full = len(before) + 1 + len(word) > _NARROWEST_WRAP
+    if _has_comment(joined):
+        # Anything parses as the rest of a comment, and a misspelt order must not vanish into one.
+        return was_full and not _is_misspelt_order(parser, after)
+    # Nor may "Thanks, Bob" become the rest of a name.
+    return unfinished or was_full or not _PLAIN_WORDS.fullmatch(after) or _is_compass(after)
+
+
+def _has_comment(text: str) -> bool:
+    return ";" in text and _BEFORE_COMMENT.fullmatch(text) is None
+
+
+def _is_misspelt_order(parser: OrderParser, text: str) -> bool:
+    word, _, rest = _bare(text)[0].partition(" ")
+    verb = closest(word, parser.verbs)
+    if not verb:
+        return False
+    mended = _read(parser, _Typed(0, f"{verb} {rest}"))[0]
+    return isinstance(mended, Line) or word.isupper()
+
+
+def _is_compass(text: str) -> bool:
+    return text.lower().startswith(("north", "south", "east", "west"))

@@ -1,0 +1,53 @@
+"""Ways across any kind of map."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import count
+from typing import TypeVar
+
+Place = TypeVar("Place", bound=Hashable)
+
+
+def spread(
+    start: Place,
+    exits: Callable[[Place], Iterable[tuple[Place, int]]],
+    estimate: Callable[[Place], int] | None = None,
+) -> Iterator[tuple[Place, int, Place]]:
+    """Each reachable place, cheapest first, with its cost and the place it is entered from.
+
+    `exits` gives (neighbour, cost of entering it); the one listed first wins a tie. An `estimate`
+    of the cost still to go, if it is never too high, steers the search towards a goal.
+    """
+    best = {start: 0}
+    arrivals = count()
+    frontier = [(0, next(arrivals), 0, start, start)]
+    while frontier:
+        _, _, cost, place, before = heappop(frontier)
+        if cost > best[place]:
+            continue
+        yield place, cost, before
+        for neighbour, price in exits(place):
+            total = cost + price
+            if neighbour not in best or total < best[neighbour]:
+                best[neighbour] = total
+                rank = total + estimate(neighbour) if estimate else total
+                heappush(frontier, (rank, next(arrivals), total, neighbour, place))
+
+
+def cheapest_route(
+    start: Place,
+    is_goal: Callable[[Place], bool],
+    exits: Callable[[Place], Iterable[tuple[Place, int]]],
+    estimate: Callable[[Place], int] | None = None,
+) -> list[Place] | None:
+    """The places to enter, in order, to reach the nearest goal; None if none can be reached."""
+    came_from: dict[Place, Place] = {}
+    for place, _, before in spread(start, exits, estimate):
+        came_from[place] = before
+        if is_goal(place):
+            route = []
+            while place != start:
+                route.append(place)
+                place = came_from[place]
+            return route[::-1]
+    return None

@@ -1,0 +1,128 @@
+"""What a game gives the host. A ruleset is pure: no clock, file, network or global random."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from pbem.core.dice import Dice
+from pbem.core.events import Notice, Reason
+from pbem.core.orders import Language, Order, OrderParser
+from pbem.core.picture import Picture
+
+Rules = TypeVar("Rules", bound=Struct)
+State = TypeVar("State", bound=Struct)
+View = TypeVar("View", bound=Struct)
+
+Notices = Sequence[Notice[Any]]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    """Part of a rule table or a settings file. A ValueError in `__post_init__` refuses it."""
+
+
+class Seats(Struct, frozen=True):
+    fewest: int
+    most: int
+    usual: int
+    # Whether `start` seats bots until there are `usual` players.
+    filled_by_bots: bool = False
+
+
+class Wish(Struct, frozen=True):
+    """What a new player asks for: a named faction, one of their own design, or any."""
+
+    faction: str = ""
+    sheet: str = ""
+
+
+class Seat(Struct, frozen=True):
+    handle: str  # one lower-case word
+    name: str
+    team: str = ""
+    sheet: str = ""  # whatever else `setup` needs to know, in the ruleset's own words
+
+
+class Problem(Struct, frozen=True):
+    index: int  # of the order, among those that were checked
+    reason: Reason
+
+
+class Outcome(Struct, frozen=True):
+    scores: dict[str, int]  # as things stand; the host keeps them secret unless the game ranks
+    out: tuple[str, ...] = ()
+    over: bool = False
+    winners: tuple[str, ...] = ()
+
+
+class Tally(Struct, frozen=True):
+    """One player's turn, for `pbem simulate`."""
+
+    levels: dict[str, int]  # what grows: towns, treasury
+    incidents: tuple[str, ...] = ()  # what befell them: hunger, bankruptcy
+    built: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruleset(Generic[Rules, State, View]):
+    """A game, as plain functions and the facts that the host needs to run it.
+
+    Its files are grammar/NAME.lark, games/NAME/ and templates/NAME/ inside `package`.
+    """
+
+    name: str
+    title: str
+    package: str
+    # Raise when the same orders and dice would give another result: `verify` goes by it.
+    version: int = 1
+    # Each upgrades a snapshot, as decoded JSON, by one format. The format is 1 + their number.
+    migrations: Sequence[Callable[[dict[str, Any]], dict[str, Any]]] = ()
+
+    seats: Seats
+    turn_hours: int
+    missed_turns_before_bot: int = 2
+    language: Language
+
+    rules_type: type[Rules]  # games/NAME/*.toml, merged
+    state_type: type[State]  # holds its own copy of the rules
+    view_type: type[View]
+    event_type: Any  # the union of its events
+
+    # The seat that a wish gets beside those already taken, or a PbemError that says why not.
+    seat: Callable[[Rules, Sequence[Seat], Wish], Seat]
+    setup: Callable[[Rules, Sequence[Seat], Dice], State]
+    check: Callable[[View, Sequence[Any]], list[Problem]]
+    resolve: Callable[[State, Mapping[str, Sequence[Any]], Dice], tuple[State, list[Notice[Any]]]]
+    view: Callable[[State, Notices, str], View]
+    outcome: Callable[[State], Outcome]
+    # Order text by temperament. The first minds the seats of absent players.
+    bots: Mapping[str, Callable[[View, Dice], str]]
+
+    picture: Callable[[View], Picture] | None = None
+    world_picture: Callable[[State], Picture] | None = None
+    # What is inconsistent in a state that the GM has edited, a sentence each.
+    faults: Callable[[State], list[str]] | None = None
+    # Adds a new player to a running game. Without it, newcomers can only take over a seat.
+    join: Callable[[State, Seat, Dice], State] | None = None
+    # From the text of a question to the record that odds.txt shows.
+    odds: Callable[[Rules, str, OrderParser, Dice], Struct] | None = None
+    # Well-formed orders with no thought behind them: the yardstick for bots, and a crash test.
+    random_orders: Callable[[View, Dice], str] | None = None
+    tally: Callable[[State, Notices], dict[str, Tally]] | None = None
+    buildable: Callable[[Rules], Sequence[str]] | None = None
+
+    @property
+    def format(self) -> int:
+        return 1 + len(self.migrations)
+
+
+AnyRuleset = Ruleset[Any, Any, Any]
+Orders = Mapping[str, Sequence[Order]]
+
+
+def clone(state: State) -> State:
+    """A deep copy, for `resolve` to change. A round trip is far quicker than `copy.deepcopy`."""
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(state), type=type(state))

@@ -1,0 +1,40 @@
+"""How each terminal of common.lark is written in canonical orders, and named in errors."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Spelling(NamedTuple):
+    phrase: str  # what to call it when it is missing: "a place such as 12,7"
+    respell: Callable[[str], str] = str.upper
+
+
+def capitalised(word: str) -> str:
+    return word.lower().capitalize()
+
+
+def compass(direction: str) -> str:
+    """north-east, Northeast and ne are all NE."""
+    initials = re.sub(r"(?i)(?<=[nsew])(orth|outh|ast|est)|[ ,-]", "", direction)
+    return initials.upper()
+
+
+def _place(text: str) -> str:
+    x, y = re.findall("[0-9]+", text)
+    return f"{int(x)},{int(y)}{'u' if 'u' in text.lower() else ''}"
+
+
+def unit(text: str) -> str:
+    return f"{text[0].upper()}{int(text[1:])}"
+
+
+COMMON = {
+    "UNIT": Spelling("a unit's number", unit),
+    "PLACE": Spelling("a place such as 12,7", _place),
+    "NUMBER": Spelling("a number", lambda text: str(int(text.replace(",", "")))),
+    "HEX_DIRECTION": Spelling("a direction (N NE SE S SW NW)", compass),
+    "HANDLE": Spelling("a player's one-word name", str.lower),
+    "WORD": Spelling("a name", capitalised),
+    "QUOTED": Spelling("a name in double quotes", str),
+}

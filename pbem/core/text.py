@@ -1,0 +1,54 @@
+"""Text as people's editors and mail programs leave it, made plain again."""
+
+import codecs
+import re
+import unicodedata
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_PLAIN = str.maketrans(
+    dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‘’‚‛′´", "'")
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\t\v\f\x85\u2028\u2029", " ")
+)
+_INVISIBLE = frozenset(("Cc", "Cf", "Cs"))
+_LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+
+
+def decode(data: bytes) -> str:
+    """Bytes with no declared charset: by byte-order mark, else UTF-16, UTF-8 or Windows-1252."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    start = data[:200]
+    if start.count(0) * 3 > len(start):
+        big_endian = start[::2].count(0) > start[1::2].count(0)
+        return data.decode("utf-16-be" if big_endian else "utf-16-le", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor numbers them, whatever ends them."""
+    lines = _LINE_BREAK.split(text)
+    return lines if lines[-1] else lines[:-1]
+
+
+def tidy(line: str) -> str:
+    """One line with plain quotes, dashes and single spaces, and nothing invisible."""
+    if not (line.isascii() and line.isprintable()):
+        line = unicodedata.normalize("NFKC", line.translate(_PLAIN)).translate(_PLAIN)
+        line = "".join(
+            " " if char in "\r\n" else char
+            for char in line
+            if char in "\r\n" or unicodedata.category(char) not in _INVISIBLE
+        )
+    return " ".join(line.split())

@@ -1,0 +1,1 @@
+"""What a site does: intake, deadlines, turns, sign-up, press, backups."""

@@ -1,0 +1,122 @@
+"""Settings and rule tables: TOML as people save it, to typed records, or an error that helps."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from pbem.core.errors import PbemError, did_you_mean
+from pbem.core.text import decode, split_lines, tidy
+
+T = TypeVar("T")
+Data = dict[str, Any]
+
+LARGEST_FILE = 10_000_000
+
+
+def read_text(path: Path) -> str:
+    """A text file that a person wrote, in whatever encoding their editor chose."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise PbemError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(data) > LARGEST_FILE:
+        raise PbemError(f"{path} is over {LARGEST_FILE // 10**6} MB. Is it the right file?")
+    return decode(data)
+
+
+def read_toml(path: Path) -> Data:
+    lines = split_lines(read_text(path))
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        try:  # a word processor's quotes and spaces
+            return tomllib.loads("\n".join(map(tidy, lines)))
+        except (tomllib.TOMLDecodeError, RecursionError):
+            raise PbemError(
+                f"{path} is not valid TOML: {error}. Mend that line; text goes in double quotes, "
+                "or in single ones if it holds a backslash."
+            ) from None
+
+
+def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
+    """Tables merge key by key, in any letter case; anything else is replaced."""
+    merged = dict(base)
+    known = {key.casefold(): key for key in base}
+    for written, value in changes.items():
+        key = known.get(written.casefold(), written)
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = overlay(merged[key], value) if both_tables else value
+    return merged
+
+
+def convert(data: Mapping[str, Any], kind: type[T], source: str) -> T:
+    """`source` names the file in errors. The records' classes must forbid unknown fields."""
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError:
+        pass
+    try:
+        return msgspec.convert(
+            _respelt(data, inspect.type_info(kind), "", source), kind, strict=False
+        )
+    except msgspec.ValidationError as error:
+        raise PbemError(f"{source}: {_plain(str(error))}. Correct it and try again.") from None
+
+
+def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
+    """The same data with its keys and choices spelt as the records spell them."""
+    match shape, value:
+        case inspect.Metadata(type=inner), _:
+            return _respelt(value, inner, path, source)
+        case inspect.UnionType(types=(inner, inspect.NoneType())), _:
+            return _respelt(value, inner, path, source)
+        case inspect.StructType(fields=fields), dict():
+            return _respelt_table(value, {f.encode_name: f.type for f in fields}, path, source)
+        case inspect.DictType(value_type=inner), dict():
+            return {k: _respelt(v, inner, f"{path}{k}.", source) for k, v in value.items()}
+        case inspect.ListType(item_type=inner) | inspect.VarTupleType(item_type=inner), list():
+            return [_respelt(item, inner, path, source) for item in value]
+        case inspect.LiteralType(values=choices), str():
+            spelt = {str(choice).casefold(): choice for choice in choices}
+            if value.strip().casefold() not in spelt:
+                allowed = ", ".join(map(str, choices))
+                raise PbemError(f"{source}: {path[:-1]} is '{value}'. Use one of {allowed}.")
+            return spelt[value.strip().casefold()]
+    return value
+
+
+def _respelt_table(table: Data, fields: dict[str, inspect.Type], path: str, source: str) -> Data:
+    result = {}
+    for written, value in table.items():
+        key = re.sub("[ -]", "_", written.strip().lower())
+        if key not in fields:
+            hint = did_you_mean(key, fields) or f" The keys here are {', '.join(fields)}."
+            raise PbemError(f"{source} has an unknown key, {path}{written}.{hint}")
+        if key in result:
+            raise PbemError(f"{source} sets {path}{key} twice. Remove one of them.")
+        result[key] = _respelt(value, fields[key], f"{path}{key}.", source)
+    return result
+
+
+_TYPE_NAMES = {
+    "`int`": "a whole number",
+    "`float`": "a fraction",
+    "`str`": "text in quotes",
+    "`bool`": "true or false",
+    "`array`": "a list in brackets",
+    "`object`": "a table",
+}
+
+
+def _plain(message: str) -> str:
+    problem, _, where = message.replace(" | null`", "`").partition(" - at `$.")
+    for name, phrase in _TYPE_NAMES.items():
+        problem = problem.replace(name, phrase)
+    problem = problem.replace("Object missing required field", "it needs").rstrip(".")
+    return f"in {where.rstrip('`')}, {problem[0].lower()}{problem[1:]}" if where else problem

@@ -1,0 +1,1 @@
+"""Eggplant Strategy, by Enraged Eggplant."""
