@@ -113,6 +113,8 @@ class Ruleset(Generic[Rules, State, View]):
     random_orders: Callable[[View, Dice], str] | None = None
     tally: Callable[[State, Notices], dict[str, Tally]] | None = None
     buildable: Callable[[Rules], Sequence[str]] | None = None
+    # The handles that a wish may name. `pbem simulate` deals them to the seats by turns.
+    factions: Callable[[Rules], Sequence[str]] | None = None
 
     @property
     def format(self) -> int:
