@@ -1,7 +1,70 @@
 """A map as a ruleset describes it; `pbem.report` draws it as a picture and as text."""
 
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
 from msgspec import Struct
 
+Point = tuple[int, int]
 
-class Picture(Struct, frozen=True):
+# Hexes are those of `pbem.core.hexes`. Cards are named areas, which list what is in them.
+Grid = Literal["hexes", "squares", "cards"]
+
+Motif = Literal[
+    "none", "grass", "trees", "pines", "palms", "hills", "peaks", "dunes", "reeds", "snow",
+    "waves", "ripples", "coral", "dots", "rocks", "arches", "mushrooms", "crystals", "flames",
+]  # fmt: skip
+
+Shape = Literal[
+    "capital", "fort", "monument", "town", "ruin",  # in the middle of a tile
+    "army", "armour", "fleet", "person", "token",  # along its foot
+    "battle", "cave", "building",  # small, at its sides
+]  # fmt: skip
+
+
+class Terrain(Struct, frozen=True):
+    name: str
+    colour: str  # "#rrggbb"; pale is best, so that marks stand out
+    motif: Motif
+    glyph: str  # one character, for the text map
+
+
+class Tile(Struct, frozen=True, gc=False):
+    at: Point
+    terrain: str  # a key of `Picture.terrains`
+    owner: str = ""  # a key of `Picture.sides`
+    remembered: bool = False  # seen once, but not now
+    label: str = ""  # a card's title
+
+
+class Mark(Struct, frozen=True, gc=False):
+    at: Point
+    shape: Shape
+    owner: str = ""  # a key of `Picture.sides`; anything else is drawn as neutral
+    label: str = ""  # a town's name, a unit's number; on a card, how many
+
+
+class Move(Struct, frozen=True):
+    path: Sequence[Point]  # from where it began; a jump, as round the world's edge, is left out
+    owner: str = ""
+    planned: bool = False  # still to be travelled
+
+
+class Layer(Struct, frozen=True):
+    title: str  # "Surface"; may be empty if it is the only one
+    tiles: Sequence[Tile]  # only what is known: the map is cropped to them
+    marks: Sequence[Mark] = ()
+    moves: Sequence[Move] = ()
+
+
+class Picture(Struct, frozen=True, kw_only=True):
     title: str
+    grid: Grid
+    terrains: Mapping[str, Terrain]
+    # Handle to name. Colours go by position, so keep the order the same from turn to turn.
+    sides: Mapping[str, str]
+    layers: Sequence[Layer]
+    # The side whose map it is. The text map, and a map too large for a phone, close in on it.
+    viewer: str = ""
+    # The game's own word for a shape, for the legend: {"person": "priest"}.
+    words: Mapping[Shape, str] = {}
