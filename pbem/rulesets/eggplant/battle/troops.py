@@ -1,0 +1,115 @@
+"""The kinds of troops, and what a design made from one is worth and costs."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from pbem.core.errors import did_you_mean
+from pbem.core.ruleset import Table
+
+Amount = Annotated[int, Meta(ge=0)]
+TroopClass = Literal["Air", "Arm", "Art", "Cv", "Eng", "F", "Nav", "Rec"]
+Mobility = Literal["foot", "mounted", "flying", "coast", "sea"]
+Habitat = Literal["land", "amphibious", "aquatic"]
+
+NIGHT, NOCTURNAL = "Night", "Nocturnal"
+AVERAGE, BASIC = "Average", "Basic"
+
+
+class Element(Table, frozen=True):
+    ts: Amount
+    mobility: Annotated[tuple[Mobility, ...], Meta(min_length=1)]
+    classes: tuple[TroopClass, ...] = ()
+    counters: tuple[TroopClass, ...] = ()
+    support: bool = False
+    ship: bool = False
+    weight: Amount = 0
+    room: Amount = 0
+    cost: Amount = 0
+    resources: dict[str, Amount] = {}
+    upkeep: Amount = 0
+    resource_upkeep: dict[str, Amount] = {}
+    raised_by: tuple[Habitat, ...] = ()  # nobody, if it comes only by magic, event or the GM
+    building: str = ""
+    # What it has by nature, whatever its design.
+    features: tuple[str, ...] = ()
+    kind: str = ""
+    fanatic_against: tuple[str, ...] = ()
+
+
+class Grade(Table, frozen=True):
+    """A quality or a feature: the percentages that it adds, and what it takes to raise."""
+
+    ts: int = 0
+    cost: int = 0
+    upkeep: int = 0
+    building: str = ""
+    resources: dict[str, Amount] = {}
+
+
+class TroopRules(Table, frozen=True):
+    elements: dict[str, Element]
+    qualities: dict[str, Grade]
+    equipment: dict[str, Grade]
+    features: dict[str, Grade]
+
+    def __post_init__(self) -> None:
+        for name, element in self.elements.items():
+            for feature in element.features:
+                if feature not in self.features:
+                    hint = did_you_mean(feature, self.features)
+                    raise ValueError(f"{name} has an unknown feature, {feature}.{hint}")
+
+
+class Design(Struct, frozen=True, omit_defaults=True):
+    """What a stack of troops is made of. It stays the same when the troops are given away."""
+
+    name: str
+    element: str
+    troops: str = AVERAGE
+    equipment: str = BASIC
+    features: tuple[str, ...] = ()
+    race: str = ""
+    fanatic_against: tuple[str, ...] = ()
+
+
+def _grades(rules: TroopRules, design: Design) -> list[Grade]:
+    features = [rules.features[name] for name in design.features]
+    return [rules.qualities[design.troops], rules.equipment[design.equipment], *features]
+
+
+def _scaled(amount: int, percent_added: int) -> int:
+    return max(amount * (100 + percent_added) // 100, 0)
+
+
+def troop_strength(rules: TroopRules, design: Design) -> int:
+    added = sum(grade.ts for grade in _grades(rules, design))
+    return _scaled(rules.elements[design.element].ts, added)
+
+
+def money_cost(rules: TroopRules, design: Design) -> int:
+    added = sum(grade.cost for grade in _grades(rules, design))
+    return _scaled(rules.elements[design.element].cost, added)
+
+
+def upkeep(rules: TroopRules, design: Design) -> int:
+    added = sum(grade.upkeep for grade in _grades(rules, design))
+    return _scaled(rules.elements[design.element].upkeep, added)
+
+
+def resource_cost(rules: TroopRules, design: Design) -> dict[str, int]:
+    needed = Counter(rules.elements[design.element].resources)
+    for grade in _grades(rules, design):
+        needed.update(grade.resources)
+    return dict(needed)
+
+
+def resource_upkeep(rules: TroopRules, design: Design) -> dict[str, int]:
+    return dict(rules.elements[design.element].resource_upkeep)
+
+
+def buildings_needed(rules: TroopRules, design: Design) -> list[str]:
+    """What a town must have to raise the design."""
+    needs = [rules.elements[design.element].building, *(g.building for g in _grades(rules, design))]
+    return [building for building in dict.fromkeys(needs) if building]
