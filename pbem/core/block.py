@@ -18,8 +18,9 @@ _MOST_WRAPS = 40
 
 _BEFORE_COMMENT = re.compile(r'(?:[^";]|"[^"]*"?)*')
 _LIST_MARK = re.compile(r"^(?:[-*•·◦▪]|o(?= )|[0-9]{1,4}[.)]) *")
-_EMPHASIS = re.compile(r'("[^"]*")|\*|(?<!\w)_|_(?!\w)')
-_PLAIN_WORDS = re.compile(r"[^\W\d_]{3,}(?:[ ,]+[^\W\d_]+){0,2}[.!,]?")
+# Only at the edge of a word: 5*100 is not 5100.
+_EMPHASIS = re.compile(r'("[^"]*")|(?<![\w*])[*_]+|(?<![*_])[*_]+(?![\w*])')
+_ORDER_WORD = re.compile("[A-Z]{3,}|[A-Za-z][0-9]{1,5}")  # capitals, or a unit's number
 
 
 class Line(Struct, frozen=True):
@@ -128,31 +129,54 @@ def _read_with_wraps(
 def _may_continue(
     parser: OrderParser, joined: str, before: str, after: str, unfinished: bool
 ) -> bool:
-    word = _bare(after)[0].partition(" ")[0]
-    if not word or after.startswith("@"):
+    """Whether `after` may be the rest of `joined`, whose last line as typed is `before`."""
+    text, repeats = _bare(after)
+    word = text.partition(" ")[0]
+    is_verb = word.upper() in parser.verbs
+    if not word or repeats or (is_verb and _is_order(parser, text)):
         return False
-    if word.upper() in parser.verbs:
-        return unfinished and isinstance(_read(parser, _Typed(0, after))[0], Mistake)
     was_full = len(before) + 1 + len(word) > _NARROWEST_WRAP
     if _has_comment(joined):
-        # Anything parses as the rest of a comment, and a misspelt order must not vanish into one.
-        return was_full and not _is_misspelt_order(parser, after)
-    # Nor may "Thanks, Bob" become the rest of a name.
-    return unfinished or was_full or not _PLAIN_WORDS.fullmatch(after) or _is_compass(after)
+        # Anything parses as the rest of a comment, and a bad order must not vanish into one.
+        return was_full and not _resembles_order(parser, text)
+    if not _takes_any_word(parser, joined):
+        return True
+    # Nor may a bad order, or "Thanks, Bob", become the rest of a name.
+    if is_verb:
+        return was_full and unfinished
+    if not word[0].isalpha() or _is_next_keyword(parser, joined, word):
+        return True
+    return (unfinished or was_full) and not _is_misspelt_order(parser, text)
 
 
 def _has_comment(text: str) -> bool:
     return ";" in text and _BEFORE_COMMENT.fullmatch(text) is None
 
 
-def _is_misspelt_order(parser: OrderParser, text: str) -> bool:
-    word, _, rest = _bare(text)[0].partition(" ")
-    verb = closest(word, parser.verbs)
-    if not verb:
+def _is_order(parser: OrderParser, text: str) -> bool:
+    return isinstance(_read(parser, _Typed(0, text))[0], Line)
+
+
+def _takes_any_word(parser: OrderParser, text: str) -> bool:
+    result, unfinished = _read(parser, _Typed(0, f"{text} Xyzzy"))
+    return unfinished or isinstance(result, Line)
+
+
+def _is_next_keyword(parser: OrderParser, text: str, word: str) -> bool:
+    if word.upper() not in parser.keywords:
         return False
-    mended = _read(parser, _Typed(0, f"{verb} {rest}"))[0]
-    return isinstance(mended, Line) or word.isupper()
+    result, unfinished = _read(parser, _Typed(0, f"{text} {word}"))
+    return result.text.endswith(word.upper()) if isinstance(result, Line) else unfinished
 
 
-def _is_compass(text: str) -> bool:
-    return text.lower().startswith(("north", "south", "east", "west"))
+def _is_misspelt_order(parser: OrderParser, text: str) -> bool:
+    word, _, rest = text.partition(" ")
+    verb = closest(word, parser.verbs)
+    return bool(verb) and _is_order(parser, f"{verb} {rest}")
+
+
+def _resembles_order(parser: OrderParser, text: str) -> bool:
+    opening = text.split()[:2]
+    if any(word.upper() in parser.verbs or _ORDER_WORD.fullmatch(word) for word in opening):
+        return True
+    return _is_misspelt_order(parser, text)

@@ -11,7 +11,11 @@ class PbemError(Exception):
 def closest(word: str, options: Iterable[str]) -> str:
     """The option that `word` is most likely a slip for, in any letter case, or ""."""
     by_folded = {option.casefold(): option for option in options}
-    matches = get_close_matches(word.casefold()[:80], by_folded, n=1, cutoff=0.65)
+    word = word.casefold()[:80]
+    # difflib thinks little of two letters swapped, which in a short word is the usual slip.
+    swaps = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(len(word) - 1))
+    matches = [known for known in (word, *swaps) if known in by_folded]
+    matches = matches or get_close_matches(word, by_folded, n=1, cutoff=0.65)
     return by_folded[matches[0]] if matches else ""
 
 

@@ -65,6 +65,7 @@ class OrderParser:
             edit_terminals=self._make_keyword,
         )
         first = self._lark.parse_interactive("").choices()
+        self.keywords = frozenset(self._keywords.values())
         self.verbs = sorted(word for name, word in self._keywords.items() if name in first)
         self._examples: dict[str, list[str]] = {}
         for example in examples:
@@ -134,6 +135,9 @@ class OrderParser:
         if found.startswith('"') and line.count('"') % 2:
             return ParseError("The name has no closing quote.", column, unfinished=True)
         # A misspelt keyword may have been taken for part of a name, so look back as well.
-        slips = (closest(word, keywords) for word in [found, *line[:column].split()[:0:-1][:2]])
+        earlier = [
+            word for word in line[:column].split()[:0:-1][:2] if word.upper() not in self.keywords
+        ]
+        slips = (closest(word, keywords) for word in [found, *earlier])
         hint = next((f" Did you mean {slip}?" for slip in slips if slip), "")
         return ParseError(f"'{found}' does not fit: expected {either(choices)}.{hint}", column)

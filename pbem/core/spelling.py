@@ -10,8 +10,13 @@ class Spelling(NamedTuple):
     respell: Callable[[str], str] = str.upper
 
 
+def _lower(word: str) -> str:
+    """`str.lower` turns the Turkish İ into an i and a loose dot, which no word may hold."""
+    return word.replace("İ", "i").lower()
+
+
 def capitalised(word: str) -> str:
-    return word.lower().capitalize()
+    return _lower(word).capitalize()
 
 
 def compass(direction: str) -> str:
@@ -34,7 +39,7 @@ COMMON = {
     "PLACE": Spelling("a place such as 12,7", _place),
     "NUMBER": Spelling("a number", lambda text: str(int(text.replace(",", "")))),
     "HEX_DIRECTION": Spelling("a direction (N NE SE S SW NW)", compass),
-    "HANDLE": Spelling("a player's one-word name", str.lower),
+    "HANDLE": Spelling("a player's one-word name", _lower),
     "WORD": Spelling("a name", capitalised),
     "QUOTED": Spelling("a name in double quotes", str),
 }

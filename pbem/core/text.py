@@ -15,6 +15,8 @@ _PLAIN = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‘’‚‛′´", "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
+    # Or 10² would become 102.
+    | {power: f"^{digit}" for digit, power in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
     | dict.fromkeys("\t\v\f\x85\u2028\u2029", " ")
 )
 _INVISIBLE = frozenset(("Cc", "Cf", "Cs"))

@@ -34,22 +34,26 @@ def read_toml(path: Path) -> Data:
     lines = split_lines(read_text(path))
     try:
         return tomllib.loads("\n".join(lines))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         try:  # a word processor's quotes and spaces
             return tomllib.loads("\n".join(map(tidy, lines)))
-        except (tomllib.TOMLDecodeError, RecursionError):
+        except (ValueError, RecursionError):
             raise PbemError(
                 f"{path} is not valid TOML: {error}. Mend that line; text goes in double quotes, "
                 "or in single ones if it holds a backslash."
             ) from None
 
 
+def _folded(key: str) -> str:
+    return re.sub("[ -]", "_", key.strip().casefold())
+
+
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
     """Tables merge key by key, in any letter case; anything else is replaced."""
     merged = dict(base)
-    known = {key.casefold(): key for key in base}
+    known = {_folded(key): key for key in base}
     for written, value in changes.items():
-        key = known.get(written.casefold(), written)
+        key = known.get(_folded(written), written)
         both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
         merged[key] = overlay(merged[key], value) if both_tables else value
     return merged
@@ -66,7 +70,7 @@ def convert(data: Mapping[str, Any], kind: type[T], source: str) -> T:
             _respelt(data, inspect.type_info(kind), "", source), kind, strict=False
         )
     except msgspec.ValidationError as error:
-        raise PbemError(f"{source}: {_plain(str(error))}. Correct it and try again.") from None
+        raise _refusal(error, "", source) from None
 
 
 def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
@@ -79,7 +83,7 @@ def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
         case inspect.StructType(fields=fields), dict():
             return _respelt_table(value, {f.encode_name: f.type for f in fields}, path, source)
         case inspect.DictType(value_type=inner), dict():
-            return {k: _respelt(v, inner, f"{path}{k}.", source) for k, v in value.items()}
+            return {k: _entry(v, inner, f"{path}{k}.", source) for k, v in value.items()}
         case inspect.ListType(item_type=inner) | inspect.VarTupleType(item_type=inner), list():
             return [_respelt(item, inner, path, source) for item in value]
         case inspect.LiteralType(values=choices), str():
@@ -91,10 +95,21 @@ def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
     return value
 
 
+def _entry(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
+    """One named row of a table, checked here because msgspec's errors leave out the name."""
+    value = _respelt(value, shape, path, source)
+    if isinstance(shape, inspect.StructType):
+        try:
+            msgspec.convert(value, shape.cls, strict=False)
+        except msgspec.ValidationError as error:
+            raise _refusal(error, path, source) from None
+    return value
+
+
 def _respelt_table(table: Data, fields: dict[str, inspect.Type], path: str, source: str) -> Data:
     result = {}
     for written, value in table.items():
-        key = re.sub("[ -]", "_", written.strip().lower())
+        key = _folded(written)
         if key not in fields:
             hint = did_you_mean(key, fields) or f" The keys here are {', '.join(fields)}."
             raise PbemError(f"{source} has an unknown key, {path}{written}.{hint}")
@@ -114,9 +129,11 @@ _TYPE_NAMES = {
 }
 
 
-def _plain(message: str) -> str:
-    problem, _, where = message.replace(" | null`", "`").partition(" - at `$.")
+def _refusal(error: msgspec.ValidationError, path: str, source: str) -> PbemError:
+    problem, _, where = str(error).replace(" | null`", "`").partition(" - at `$.")
     for name, phrase in _TYPE_NAMES.items():
         problem = problem.replace(name, phrase)
     problem = problem.replace("Object missing required field", "it needs").rstrip(".")
-    return f"in {where.rstrip('`')}, {problem[0].lower()}{problem[1:]}" if where else problem
+    if where := (path + where).rstrip("`."):
+        problem = f"in {where}, {problem[:1].lower()}{problem[1:]}"
+    return PbemError(f"{source}: {problem}. Correct it and try again.")
