@@ -1,0 +1,84 @@
+"""One attack for one control token, at sea and then on land, as in Struggle of Empires."""
+
+from collections import Counter
+from functools import cache
+from itertools import product
+
+from pbem.core.dice import Stream
+from pbem.rulesets.empires.events import Battle, Clash, Side
+from pbem.rulesets.empires.rules import NEUTRAL, Force
+from pbem.rulesets.empires.turn import Turn
+
+
+def fight(turn: Turn, attacker: str, defender: str, theatre: str) -> None:
+    willing = [power for power in (attacker, defender) if turn.board[theatre][power].fleets]
+    if len(willing) == 2:
+        willing = [power for power in willing if theatre not in turn.state.powers[power].declines]
+    if len(willing) == 2:
+        sea = _clash(turn, theatre, "fleet", attacker, defender)
+        supported = sea.winner
+    else:  # a fleet that is unopposed, or whose rival declines, gives support without a fight
+        sea, supported = None, willing[0] if willing else ""
+    battle = Battle(theatre, sea, _clash(turn, theatre, "army", attacker, defender, supported))
+    if battle.taken:
+        turn.board[theatre][defender].tokens -= 1
+        turn.board[theatre][attacker].tokens += 1
+    turn.announce(battle)
+
+
+def _clash(
+    turn: Turn, theatre: str, force: Force, attacker: str, defender: str, supported: str = ""
+) -> Clash:
+    dice = turn.dice("combat", attacker)
+    first = _roll(turn, dice, theatre, force, (attacker, defender), supported)
+    second = _roll(turn, dice, theatre, force, (defender, attacker), supported)
+    for side, enemy in (first, second), (second, first):
+        _lose(turn, theatre, force, side, side.power, (side.total <= enemy.total) + side.natural)
+        if side.total < enemy.total:
+            for friend in side.aid:
+                _lose(turn, theatre, force, side, friend, 1)
+    if first.total == second.total:
+        return Clash(first, second, "")
+    return Clash(first, second, attacker if first.total > second.total else defender)
+
+
+def _roll(
+    turn: Turn, stream: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
+) -> Side:
+    """A side's total is its forces plus the difference of two dice."""
+    rules = turn.rules.combat
+    power, enemy = sides
+    dice = stream.die(rules.die), stream.die(rules.die)
+    units = turn.board[theatre][power].count(force)
+    support = rules.naval_support if power == supported else 0
+    aid = _aid(turn, theatre, power, enemy) if force == "army" else {}
+    total = units + support + sum(aid.values()) + abs(dice[0] - dice[1])
+    return Side(power, units, support, aid, dice, total, sum(dice) == rules.natural, {})
+
+
+def _aid(turn: Turn, theatre: str, power: str, enemy: str) -> dict[str, int]:
+    return {
+        giver: armies
+        for giver in turn.state.powers
+        if giver != enemy and turn.aid.get((giver, theatre)) == power
+        if (armies := min(turn.board[theatre][giver].armies, turn.rules.limits.aid))
+    }
+
+
+def _lose(turn: Turn, theatre: str, force: Force, side: Side, power: str, due: int) -> None:
+    """A loss that cannot be taken is ignored."""
+    there = turn.board[theatre][power]
+    if power != NEUTRAL and (lost := min(due, there.count(force))):
+        there.add(force, -lost)
+        turn.state.powers[power].unrest += lost * turn.rules.unrest.per_loss
+        side.losses[power] = lost
+
+
+@cache
+def chance_to_win(lead: int, die: int) -> float:
+    """For a side whose forces exceed the other's by `lead`. A tie is no win."""
+    gaps = Counter(abs(a - b) for a, b in product(range(die), repeat=2))
+    wins = sum(
+        gaps[ours] * gaps[theirs] for ours in gaps for theirs in gaps if lead + ours > theirs
+    )
+    return wins / die**4

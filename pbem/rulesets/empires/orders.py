@@ -1,0 +1,114 @@
+"""What grammar/empires.lark builds."""
+
+from typing import Any
+
+from lark import Token, Transformer, v_args
+
+from pbem.core.errors import PbemError
+from pbem.core.orders import Language, Order
+from pbem.core.spelling import Spelling, capitalised
+from pbem.rulesets.empires.rules import Force
+
+
+class Build(Order, frozen=True):
+    count: int
+    force: Force
+
+
+class Move(Order, frozen=True):
+    count: int
+    force: Force
+    source: str
+    goal: str
+
+
+class Attack(Order, frozen=True):
+    target: str
+    theatre: str
+
+
+class Navy(Order, frozen=True):
+    fights: bool
+    theatre: str
+
+    def slot(self) -> str:
+        return f"navy {self.theatre}"
+
+
+class Aid(Order, frozen=True):
+    friend: str
+    theatre: str
+
+    def slot(self) -> str:
+        return f"aid {self.theatre}"
+
+
+class Tax(Order, frozen=True):
+    count: int
+
+
+class Reform(Order, frozen=True):
+    count: int
+
+
+class Give(Order, frozen=True):
+    count: int
+    friend: str
+
+
+class Disband(Order, frozen=True):
+    count: int
+    force: Force
+    place: str
+
+
+def _count(number: Token) -> int:
+    if int(number) == 0:
+        raise PbemError("The number must be 1 or more; to do nothing, leave the line out.")
+    return int(number)
+
+
+def _force(word: Token) -> Force:
+    return "army" if word.startswith("a") else "fleet"
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Any]):
+    def build(self, number: Token, force: Token) -> Build:
+        return Build(_count(number), _force(force))
+
+    def move(self, number: Token, force: Token, source: Token, goal: Token) -> Move:
+        return Move(_count(number), _force(force), str(source), str(goal))
+
+    def attack(self, target: Token, theatre: Token) -> Attack:
+        return Attack(str(target), str(theatre))
+
+    def fight(self, theatre: Token) -> Navy:
+        return Navy(True, str(theatre))
+
+    def decline(self, theatre: Token) -> Navy:
+        return Navy(False, str(theatre))
+
+    def aid(self, friend: Token, theatre: Token) -> Aid:
+        return Aid(str(friend), str(theatre))
+
+    def tax(self, number: Token) -> Tax:
+        return Tax(_count(number))
+
+    def reform(self, number: Token) -> Reform:
+        return Reform(_count(number))
+
+    def give(self, number: Token, friend: Token) -> Give:
+        return Give(_count(number), str(friend))
+
+    def disband(self, number: Token, force: Token, place: Token) -> Disband:
+        return Disband(_count(number), _force(force), str(place))
+
+
+LANGUAGE = Language(
+    _Builder,
+    {
+        "FORCE": Spelling("armies or fleets", str.lower),
+        "WORD": Spelling("the name of a place", capitalised),
+    },
+)

@@ -1,0 +1,106 @@
+"""The shape of games/empires/*.toml."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from pbem.core.ruleset import Table
+from pbem.core.seating import check_handles
+
+HOME = "Home"
+NEUTRAL = "neutral"
+
+Force = Literal["army", "fleet"]
+Count = Annotated[int, Meta(ge=0, le=1000)]
+Positive = Annotated[int, Meta(ge=1, le=1000)]
+
+
+class Settings(Table, frozen=True):
+    last_turn: Positive
+
+
+class Start(Table, frozen=True):
+    armies: Count
+    fleets: Count
+    gold: Count
+    neutral_tokens: Positive
+
+
+class Combat(Table, frozen=True):
+    die: Annotated[int, Meta(ge=2, le=20)]
+    natural: Count
+    naval_support: Count
+
+
+class Prices(Table, frozen=True):
+    army: Positive
+    fleet: Positive
+    attack: Count
+    reform: Positive
+
+    def of(self, force: Force) -> int:
+        return self.army if force == "army" else self.fleet
+
+
+class Limits(Table, frozen=True):
+    moves: Count
+    attacks: Count
+    taxes: Count
+    reforms: Count
+    aid: Count
+
+
+class Economy(Table, frozen=True):
+    income: Count
+    upkeep: Count
+    tax: Positive
+
+
+class Unrest(Table, frozen=True):
+    per_loss: Count
+    per_tax: Count
+    per_reform: Positive
+    per_gold_short: Count
+    revolt: Positive
+    spent_in_revolt: Count
+
+
+class Scoring(Table, frozen=True):
+    war: Positive
+    token: Count
+    unrest_per_vp: Positive
+    unrest_divisor: Positive
+
+
+class Theatre(Table, frozen=True):
+    kind: Literal["inland", "coast", "overseas"]
+    gold: Count
+    prizes: tuple[Count, Count]
+    fewest_powers: Count = 0
+
+
+class Rules(Table, frozen=True):
+    settings: Settings
+    powers: dict[str, str]
+    start: Start
+    combat: Combat
+    prices: Prices
+    limits: Limits
+    economy: Economy
+    unrest: Unrest
+    scoring: Scoring
+    theatres: dict[str, Theatre]
+
+    def __post_init__(self) -> None:
+        check_handles(self.powers, NEUTRAL)
+        for name in self.theatres:
+            if not re.fullmatch("[A-Z][a-z]+", name) or name == HOME:
+                raise ValueError(f"'{name}' cannot name a theatre; use a word such as Marches")
+        if all(theatre.fewest_powers > 2 for theatre in self.theatres.values()):
+            raise ValueError("Some theatre must be open to two powers; lower its fewest_powers")
+
+    @property
+    def scoring_turns(self) -> list[int]:
+        last = self.settings.last_turn
+        return [*range(self.scoring.war, last, self.scoring.war), last]

@@ -1,0 +1,59 @@
+"""What the steps of one turn share."""
+
+from collections import Counter
+
+from pbem.core.adjudication import Adjudication
+from pbem.core.dice import Dice
+from pbem.core.errors import closest
+from pbem.core.events import Reason, because
+from pbem.core.orders import Order
+from pbem.core.ruleset import Orders
+from pbem.rulesets.empires.orders import Attack
+from pbem.rulesets.empires.rules import HOME
+from pbem.rulesets.empires.state import State, theatres
+
+
+class Turn(Adjudication[State]):
+    def __init__(self, state: State, orders: Orders, dice: Dice) -> None:
+        super().__init__(state, orders, dice)
+        self.rules = state.rules
+        self.board = state.board
+        self.gifts: Counter[str] = Counter()  # gold on its way, by receiver
+        self.attacks: dict[str, list[Attack]] = {}
+        self.aid: dict[tuple[str, str], str] = {}  # the friend, by giver and theatre
+        self._allowed: Counter[tuple[str, type[Order]]] = Counter()
+
+    def allowed(self, power: str, kind: type[Order]) -> int:
+        """How much this power's earlier orders of one kind came to."""
+        return self._allowed[power, kind]
+
+    def cut(self, power: str, order: Order, asked: int, *limits: tuple[int, Reason]) -> int:
+        """Cuts a number to the lowest limit, and tells the player which one that was."""
+        most, why = min(limits, key=lambda limit: limit[0])
+        if most < asked:
+            self.fail(power, order, Reason(why.code, why.facts | {"done": most}))
+        self._allowed[power, type(order)] += min(asked, most)
+        return min(asked, most)
+
+    def knows_place(self, power: str, order: Order, place: str) -> bool:
+        if place not in self.board:
+            why = because("no_such_place", name=place, hint=closest(place, self.board))
+            self.fail(power, order, why)
+        return place in self.board
+
+    def knows_theatre(self, power: str, order: Order, place: str) -> bool:
+        if place == HOME:
+            self.fail(power, order, because("no_war_at_home"))
+            return False
+        return self.knows_place(power, order, place)
+
+    def knows_rival(self, power: str, order: Order, name: str, *also: str) -> bool:
+        rivals = [other for other in (*self.state.powers, *also) if other != power]
+        if name == power:
+            self.fail(power, order, because("yourself"))
+        elif name not in rivals:
+            self.fail(power, order, because("no_such_power", name=name, hint=closest(name, rivals)))
+        return name in rivals
+
+    def is_kind(self, place: str, kind: str) -> bool:
+        return place in theatres(self.board) and self.rules.theatres[place].kind == kind
