@@ -1,0 +1,167 @@
+"""The end of a battle: who won, pursuit, misfortunes, recovery and the elements lost."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from pbem.core.dice import Stream
+from pbem.rulesets.eggplant.battle import strength
+from pbem.rulesets.eggplant.battle.fighter import DESTROYED, Fighter
+from pbem.rulesets.eggplant.battle.forces import HEALING, Force, Officer
+from pbem.rulesets.eggplant.battle.record import (
+    Fate,
+    ForceRecord,
+    OfficerRecord,
+    Pursuit,
+    StackRecord,
+)
+from pbem.rulesets.eggplant.battle.strength import Stack
+from pbem.rulesets.eggplant.battle.troops import TroopRules, money_cost
+from pbem.rulesets.eggplant.rolls import Target, roll_against, target
+
+
+class Ending:
+    """One side's way from its last round to its final casualties."""
+
+    def __init__(self, fighter: Fighter, enemy: Fighter) -> None:
+        self.fighter = fighter
+        self.rules = fighter.rules.aftermath
+        self.casualties = fighter.casualties
+        self._changes: dict[str, int] = {}
+        self._fortunes: dict[int, OfficerRecord] = {}
+        self.fate: Fate
+        if fighter.casualties == enemy.casualties == DESTROYED:
+            self._become("both spent", self.rules.both_destroyed)
+            self.fate = self._after_stalemate()
+        elif DESTROYED in (fighter.casualties, enemy.casualties):
+            self.fate = "destroyed" if fighter.casualties == DESTROYED else "wins"
+        elif fighter.escaped != enemy.escaped:
+            self.fate = "leaves" if fighter.escaped else "wins"
+        else:
+            self.fate = self._after_stalemate()
+
+    def _after_stalemate(self) -> Fate:
+        if self.fighter.defends:
+            return "stays"
+        if self.fighter.side.way_out:
+            return "leaves"
+        self._become("no way out", DESTROYED)
+        return "destroyed"
+
+    def _become(self, cause: str, casualties: int) -> None:
+        casualties = min(max(casualties, 0), DESTROYED)
+        self._changes[cause] = casualties - self.casualties
+        self.casualties = casualties
+
+    def working(self) -> Target:
+        return target(self.fighter.casualties, **self._changes)
+
+    def pursue(self, loser: "Ending", dice: Stream) -> Pursuit:
+        roll = roll_against(dice, target(self.fighter.skill("Leadership")))
+        d6 = None if roll.succeeded else dice.die()
+        pursued = self.fighter.plan.pursue if d6 is None else d6 <= self.rules.pursues_on
+        if pursued:
+            loser._become("pursuit", loser.casualties + self.rules.pursuit)
+            for name in self.rules.pursuit_classes:
+                if name in self.fighter.superiority:
+                    loser._become(f"{name} pursuit", loser.casualties + self.rules.pursuit)
+            if loser.casualties == DESTROYED:
+                loser.fate = "destroyed"
+        return Pursuit(roll, d6, pursued)
+
+    def roll_misfortunes(self, enemy: "Ending", dice: Stream) -> None:
+        takes_prisoners = enemy.fate == "wins" and enemy.fighter.side.takes_prisoners
+        for officer in self.fighter.officers:
+            if self.fate == "destroyed":
+                roll = roll_against(dice, target(officer.fortitude))
+                caught = roll.succeeded and takes_prisoners
+                record = OfficerRecord(officer.name, "captured" if caught else "killed", None, roll)
+            else:
+                record = self._misfortune(officer, dice)
+            self._fortunes[id(officer)] = record
+
+    def _misfortune(self, officer: Officer, dice: Stream) -> OfficerRecord:
+        if not self.casualties:
+            return OfficerRecord(officer.name, "unhurt")
+        danger = target(
+            self.rules.misfortune,
+            casualties=self.casualties // self.rules.misfortune_step,
+            risk=self.fighter.risk,
+            Healing=self.rules.healing_misfortune if self.fighter.has(HEALING) else 0,
+        )
+        hit = roll_against(dice, danger)
+        if hit.margin < 0:
+            return OfficerRecord(officer.name, "unhurt", hit)
+        roll = roll_against(dice, target(officer.fortitude))
+        return OfficerRecord(officer.name, "wounded" if roll.succeeded else "killed", hit, roll)
+
+    def recover(self, *, held: bool) -> None:
+        if held:
+            self._become("holding", self.casualties - self.rules.holding)
+        left = self.casualties * self.rules.recovery_percent // 100
+        self._become("recovery", left - left % self.rules.recovery_step)
+        if self.fighter.has(HEALING):
+            self._become(HEALING, self.casualties - self.rules.healing)
+
+    def count_losses(self, troops: TroopRules, dark: bool, dice: Stream) -> tuple[ForceRecord, ...]:
+        records = []
+        for force, stacks in zip(self.fighter.side.forces, self.fighter.deployed, strict=True):
+            counted = [self._thin(stack, dark, dice) for stack in stacks]
+            if force.afloat:
+                counted = _drown_cargo(troops, stacks, counted)
+            sunk = force.afloat and not any(stack.left for stack in counted)
+            records.append(
+                ForceRecord(
+                    force.faction,
+                    force.name,
+                    force.supporting,
+                    tuple(counted),
+                    self._officers(force, sunk=sunk),
+                )
+            )
+        return tuple(records)
+
+    def _thin(self, stack: Stack, dark: bool, dice: Stream) -> StackRecord:
+        """The remainder is the chance of one more, so the expected loss is exact at any size."""
+        lost, remainder = divmod(stack.count * self.casualties, 100)
+        d100 = dice.die(100) if remainder else None
+        return StackRecord(
+            name=stack.design.name,
+            count=stack.count,
+            ts=stack.ts,
+            classes=stack.element.classes if stack.has_class else (),
+            kept=strength.kept(self.fighter.rules.strength, stack, dark),
+            lost=lost + (d100 is not None and d100 <= remainder),
+            d100=d100,
+            drowned=0,
+        )
+
+    def _officers(self, force: Force, *, sunk: bool) -> tuple[OfficerRecord, ...]:
+        records = []
+        for officer in force.officers:
+            record = self._fortunes[id(officer)]
+            drowns = sunk and not officer.swims and record.fortune in ("unhurt", "wounded")
+            records.append(structs.replace(record, fortune="drowned") if drowns else record)
+        return tuple(records)
+
+
+def _drown_cargo(
+    troops: TroopRules, stacks: Sequence[Stack], counted: Sequence[StackRecord]
+) -> list[StackRecord]:
+    """The cheapest to raise go first, until the rest fits."""
+    records = list(counted)
+    cargo = []
+    excess = 0
+    for index, stack in enumerate(stacks):
+        if strength.is_cargo(stack.element):
+            cargo.append(index)
+            excess += records[index].left * stack.element.weight
+        else:
+            excess -= records[index].left * stack.element.room
+    for index in sorted(cargo, key=lambda index: money_cost(troops, stacks[index].design)):
+        weight = stacks[index].element.weight
+        if excess > 0 and weight:
+            drowned = min(records[index].left, -(-excess // weight))
+            records[index] = structs.replace(records[index], drowned=drowned)
+            excess -= drowned * weight
+    return records

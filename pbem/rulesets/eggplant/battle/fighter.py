@@ -1,0 +1,88 @@
+"""A side while it fights: who leads it, and how it stands."""
+
+from collections.abc import Sequence
+
+from pbem.rulesets.eggplant.battle import strength
+from pbem.rulesets.eggplant.battle.forces import Force, Ground, Officer, Side
+from pbem.rulesets.eggplant.battle.rules import BattleRules
+from pbem.rulesets.eggplant.battle.strength import Might, Stack
+from pbem.rulesets.eggplant.battle.troops import TroopRules
+from pbem.rulesets.eggplant.rolls import target
+
+DESTROYED = 100
+_RISK_SIGN = {"low": -1, "normal": 0, "high": 1}
+
+
+class Fighter:
+    def __init__(
+        self, troops: TroopRules, rules: BattleRules, side: Side, ground: Ground, *, defends: bool
+    ) -> None:
+        self.rules = rules
+        self.side = side
+        self.deployed = [strength.deploy(troops, rules.strength, f, ground) for f in side.forces]
+        self.stacks = [stack for stacks in self.deployed for stack in stacks]
+        self.peoples = strength.main_peoples(self.stacks)
+
+        riders = [(officer, force) for force in side.forces for officer in force.officers]
+        riders.sort(key=lambda rider: (rider[1].faction, rider[0].number))
+        self.officers = [officer for officer, _ in riders]
+        self.commander: Officer | None = None
+        if riders:
+            self.commander, self.lead = max(riders, key=lambda r: self._level(r[0], "Strategy"))
+        else:
+            self.lead = _strongest(side.forces, self.deployed)
+        self.plan = self.lead.plan
+        self.risk = _RISK_SIGN[self.plan.risk] * rules.plans.risk
+
+        self.defends = defends
+        self.defence = ground.defence if defends else 0
+        self.holds_town = defends and ground.town
+        self.holds_fort = defends and ground.defender == "fort"
+
+        self.fanatical = False
+        self.superiority: dict[str, int] = {}
+        self.base = target(0)
+        self.surprised = False
+        self.confused = False
+        self.casualties = 0
+        self.position = 0
+        self.played: list[str] = []
+        self.escaped = False
+
+    def _level(self, officer: Officer, skill: str) -> int:
+        return officer.skills.get(skill, self.rules.missing_skill)
+
+    def skill(self, name: str) -> int:
+        """The best on the side."""
+        lacking = self.rules.unled_skill if self.side.unled else self.rules.missing_skill
+        return max((self._level(officer, name) for officer in self.officers), default=lacking)
+
+    def has(self, quality: str) -> bool:
+        return any(quality in officer.qualities for officer in self.officers)
+
+    def size_up(self, enemy: "Fighter", own: Might, theirs: Might, ground: Ground) -> None:
+        """Works out the base that the side's Strategy rolls start from."""
+        self.superiority = strength.superiority(self.rules.strength, own, theirs, ground)
+        self.base = target(
+            self.skill("Strategy"),
+            strength=strength.ratio_bonus(self.rules.strength, own, theirs),
+            **{name: bonus for name, bonus in self.superiority.items() if name != "Rec"},
+            racial_enemy=self._hatred(enemy) if self.commander else 0,
+            risk=int(self.risk / 2) if self.commander else 0,
+        )
+
+    def _hatred(self, enemy: "Fighter") -> int:
+        if self.lead.race not in self.peoples:
+            return 0
+        return max((self.lead.racial_enemies.get(race, 0) for race in enemy.peoples), default=0)
+
+    def gain_position(self, enemy: "Fighter", gain: int) -> None:
+        """A gain first cancels the enemy's, so only one side has any."""
+        cancelled = min(gain, enemy.position)
+        enemy.position -= cancelled
+        self.position += gain - cancelled
+
+
+def _strongest(forces: Sequence[Force], deployed: Sequence[Sequence[Stack]]) -> Force:
+    totals = [sum(stack.count * stack.ts for stack in stacks) for stacks in deployed]
+    return forces[totals.index(max(totals))]
