@@ -68,3 +68,5 @@ class Picture(Struct, frozen=True, kw_only=True):
     viewer: str = ""
     # The game's own word for a shape, for the legend: {"person": "priest"}.
     words: Mapping[Shape, str] = {}
+    # "#rrggbb" by handle, for sides that have a colour of their own.
+    colours: Mapping[str, str] = {}

@@ -1,0 +1,1 @@
+"""Turns what a player may see into text, HTML, a map and JSON. It knows no game."""

@@ -1,0 +1,37 @@
+"""What the host adds to a report: all that is true of the game as hosted, whatever its rules."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from pbem.core.orders import Order
+
+MAP_CID = "map@pbem"
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    score: int
+
+
+class Facts(Struct, frozen=True, kw_only=True):
+    game: str
+    player: str
+    turn: int
+    name: str = ""
+    address: str = ""
+    deadline: datetime | None = None  # in the game's own time zone
+    seed_hash: str = ""
+    seed: str = ""  # only once the game is over
+    over: bool = False
+    winners: Sequence[str] = ()
+    standings: Sequence[Standing] = ()
+    out: bool = False
+    rerun: bool = False
+    notices: Sequence[str] = ()
+    repeating: Sequence[Order] = ()
+
+    @property
+    def wants_orders(self) -> bool:
+        return not (self.over or self.out)

@@ -1,0 +1,1 @@
+"""Draws the `Picture` that a ruleset describes."""

@@ -1,0 +1,106 @@
+"""What the drawn map and the text map share: who is who, and which part to close in on."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from string import ascii_uppercase
+from typing import NamedTuple, get_args
+
+from pbem.core.picture import Layer, Picture, Point, Shape
+from pbem.core.text import tidy
+
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+SITES = SHAPES[: SHAPES.index("army")]
+UNITS = SHAPES[len(SITES) : SHAPES.index("battle")]
+_LONGEST_NAME = 22
+
+
+class Window(NamedTuple):
+    """A rectangle of tiles, with both ends included."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def columns(self) -> range:
+        return range(self.left, self.right + 1)
+
+    @property
+    def rows(self) -> range:
+        return range(self.top, self.bottom + 1)
+
+    def holds(self, at: Point) -> bool:
+        return self.left <= at[0] <= self.right and self.top <= at[1] <= self.bottom
+
+
+def bounds(points: Iterable[Point]) -> Window:
+    xs, ys = zip(*points, strict=True)
+    return Window(min(xs), min(ys), max(xs), max(ys))
+
+
+def _busiest(values: list[int], size: int, low: int, high: int) -> int:
+    """The start of the stretch that holds the most values, with those in its middle."""
+    ordered = sorted(values)
+    best, first = (0, 0), 0
+    for last, value in enumerate(ordered):
+        while value - ordered[first] > size - 3:  # one tile to spare on each side
+            first += 1
+        if last - first > best[1] - best[0]:
+            best = first, last
+    return max(low, min((ordered[best[0]] + ordered[best[1]] + 1 - size) // 2, high + 1 - size))
+
+
+def close_in(layer: Layer, viewer: str, columns: int, rows: int) -> Window:
+    """The known land, or as much of it as fits round most of what the viewer has."""
+    whole = bounds(tile.at for tile in layer.tiles)
+    spots = (
+        [mark.at for mark in layer.marks if mark.owner == viewer]
+        or [tile.at for tile in layer.tiles if not tile.remembered]
+        or [layer.tiles[0].at]
+    )
+    left = _busiest([x for x, _ in spots], columns, whole.left, whole.right)
+    heights = [y for x, y in spots if left <= x < left + columns] or [whole.top]
+    top = _busiest(heights, rows, whole.top, whole.bottom)
+    return Window(
+        left, top, min(left + columns - 1, whole.right), min(top + rows - 1, whole.bottom)
+    )
+
+
+def short(name: str) -> str:
+    name = tidy(name[:200])
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
+
+
+def word_for(picture: Picture, shape: Shape) -> str:
+    return picture.words.get(shape, shape)
+
+
+def sides_in(picture: Picture, layers: Iterable[Layer]) -> list[str]:
+    """The sides that show on these layers, the viewer first."""
+    owners = {
+        thing.owner for layer in layers for thing in chain(layer.tiles, layer.marks, layer.moves)
+    }
+    shown = [handle for handle in picture.sides if handle in owners]
+    return sorted(shown, key=lambda handle: handle != picture.viewer)
+
+
+def _initials(name: str) -> Iterator[str]:
+    letters = [letter for letter in name.upper() if letter in ascii_uppercase]
+    yield from letters
+    yield from ascii_uppercase
+    yield from (f"{(letters or 'X')[0]}{number}" for number in count(2))
+
+
+def letters_for(picture: Picture, handles: Iterable[str]) -> dict[str, str]:
+    """A letter of its own for each side, so that colour is never the only clue."""
+    names = {handle: picture.sides[handle] for handle in handles}
+    owners: dict[str, str] = {}
+    for handle, name in names.items():
+        owners.setdefault(next(_initials(name)), handle)
+    letters = {handle: letter for letter, handle in owners.items()}
+    for handle, name in names.items():
+        if handle not in letters:
+            letters[handle] = next(free for free in _initials(name) if free not in owners)
+            owners[letters[handle]] = handle
+    return {handle: letters[handle] for handle in names}

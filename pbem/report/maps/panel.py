@@ -1,0 +1,226 @@
+"""One stretch of one layer, painted from the ground up."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from PIL import Image
+
+from pbem.core.picture import Layer, Mark, Picture, Point, Shape
+from pbem.report.maps import sprites
+from pbem.report.maps.key import SITES, UNITS, Window, short
+from pbem.report.maps.lattice import Lattice
+from pbem.report.maps.livery import Livery
+from pbem.report.maps.sprites import MIST, NIGHT, PAPER, chip, icon, stamp, write
+
+MARGIN = 44
+# The least radius at which a tile has room for its coordinates, and for units' numbers.
+_NUMBERED, _LABELLED = 28, 22
+_RULER_SIZE = 19
+# Where the small marks sit, in radii from a tile's centre, and how large they are.
+_ASIDE: dict[Shape, tuple[float, float, float]] = {
+    "building": (-0.6, -0.2, 0.36),
+    "cave": (0.58, -0.14, 0.42),
+    "battle": (0.52, -0.4, 0.66),
+}
+_MOST_STACKS = 3
+
+Box = tuple[float, float, float, float]
+
+
+class Panel:
+    def __init__(
+        self, picture: Picture, livery: Livery, layer: Layer, window: Window, lattice: Lattice
+    ) -> None:
+        self._terrains = picture.terrains
+        self._livery = livery
+        self._layer = layer
+        self._window = window
+        self._lattice = lattice
+        self._radius = lattice.radius
+        self._centres = lattice.centres(window, MARGIN)
+        self._tiles = [tile for tile in layer.tiles if tile.at in self._centres]
+        self._marks: dict[Point, list[Mark]] = {}
+        for mark in layer.marks:
+            if mark.at in self._centres:
+                self._marks.setdefault(mark.at, []).append(mark)
+        # What a name must not cover, by the tile that it was drawn for.
+        self._taken: dict[Point, list[Box]] = {}
+        width, height = lattice.size(window)
+        self._canvas = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), NIGHT)
+
+    def paint(self) -> Image.Image:
+        self._paint_ground()
+        self._paint_borders()
+        self._paint_rulers()
+        self._paint_coordinates()
+        self._paint_moves()
+        for at, marks in self._marks.items():
+            self._paint_marks(at, marks)
+        self._paint_names()
+        return self._canvas
+
+    def _paint_ground(self) -> None:
+        covered = {
+            at for at, marks in self._marks.items() if any(m.shape not in _ASIDE for m in marks)
+        }
+        for tile in self._tiles:
+            terrain = self._terrains[tile.terrain]
+            sprite = sprites.tile(self._lattice, terrain, tile.remembered, tile.at in covered)
+            stamp(self._canvas, sprite, *self._centres[tile.at])
+
+    def _paint_borders(self) -> None:
+        owners = {tile.at: tile.owner for tile in self._layer.tiles if tile.owner}
+        for tile in self._tiles:
+            if tile.owner:
+                edges = tuple(
+                    owners.get(at) != tile.owner for at in self._lattice.neighbours(tile.at)
+                )
+                if any(edges):
+                    sprite = sprites.border(self._lattice, edges, self._livery.colour(tile.owner))
+                    stamp(self._canvas, sprite, *self._centres[tile.at])
+
+    def _paint_rulers(self) -> None:
+        window, canvas = self._window, self._canvas
+        every = next(n for n in (1, 2, 5, 10) if n * self._lattice.across >= 2 * _RULER_SIZE)
+        for x in (x for x in window.columns if x % every == 0):
+            for height in (MARGIN - 18, canvas.height - MARGIN + 18):
+                write(
+                    canvas,
+                    str(x),
+                    _RULER_SIZE,
+                    MIST,
+                    (self._centres[x, window.top][0], height),
+                    0.5,
+                )
+        for y in (y for y in window.rows if y % every == 0):
+            for x, edge in ((window.left, MARGIN // 2), (window.right, canvas.width - MARGIN // 2)):
+                write(canvas, str(y), _RULER_SIZE, MIST, (edge, self._centres[x, y][1]), 0.5)
+
+    def _paint_coordinates(self) -> None:
+        if self._radius < _NUMBERED:
+            return
+        size, rise = max(round(self._radius * 0.31), 11), self._radius * 0.53
+        inks = {
+            key: sprites.mix(ground, sprites.ink_on(ground), 0.72)
+            for key, terrain in self._terrains.items()
+            for ground in [sprites.colour_of(terrain.colour)]
+        }
+        for tile in self._tiles:
+            x, y = self._centres[tile.at]
+            ink = sprites.mix(PAPER, MIST, 0.5) if tile.remembered else inks[tile.terrain]
+            write(self._canvas, f"{tile.at[0]},{tile.at[1]}", size, ink, (x, y - rise), 0.5)
+
+    def _paint_moves(self) -> None:
+        width = max(self._radius / 9, 2)
+        for move in self._layer.moves:
+            colour = self._livery.colour(move.owner)
+            for number, (start, end) in enumerate(pairwise(move.path), 2):
+                shown = start in self._centres and end in self._centres
+                if shown and self._lattice.adjacent(start, end):
+                    (x0, y0), (x1, y1) = self._centres[start], self._centres[end]
+                    last = number == len(move.path)
+                    sprite = sprites.arrow((x1 - x0, y1 - y0), width, colour, last, move.planned)
+                    stamp(self._canvas, sprite, (x0 + x1) / 2, (y0 + y1) / 2)
+
+    def _place(self, at: Point, sprite: Image.Image, right: float, down: float) -> None:
+        """Stamps a sprite so many radii from a tile's centre, and keeps names off it."""
+        x, y = self._centres[at]
+        x, y = x + right * self._radius, y + down * self._radius
+        stamp(self._canvas, sprite, x, y)
+        self._taken.setdefault(at, []).append(_box(sprite, x, y, 0.7))
+
+    def _paint_marks(self, at: Point, marks: Sequence[Mark]) -> None:
+        radius, small = self._radius, self._radius < _LABELLED
+        site = min((m for m in marks if m.shape in SITES), key=_rank, default=None)
+        units = [mark for mark in marks if mark.shape in UNITS]
+        for mark in {m.shape: m for m in marks if m.shape in _ASIDE}.values():
+            right, down, share = _ASIDE[mark.shape]
+            if not small or mark.shape != "building":
+                size = max(round(radius * share), 11)
+                self._place(at, self._icon(mark, size), right, down)
+        if site:
+            size = round(radius * (1.35 if small else 0.74 if site.shape != "capital" else 0.84))
+            self._place(at, self._icon(site, size), 0, 0 if small else 0.02)
+        if units and small:
+            shift, share = (0.55, 0.8) if site else (0, 1.05)
+            self._place(at, self._icon(min(units, key=_rank), round(radius * share)), shift, shift)
+        elif units:
+            self._paint_units(at, units, beside_site=site is not None)
+
+    def _icon(self, mark: Mark, size: int) -> Image.Image:
+        return icon(mark.shape, size, self._livery.colour(mark.owner, mark.shape))
+
+    def _paint_units(self, at: Point, units: Iterable[Mark], beside_site: bool) -> None:
+        stacks: dict[tuple[str, Shape], list[Mark]] = {}
+        for unit in sorted(units, key=_rank):
+            stacks.setdefault((unit.owner, unit.shape), []).append(unit)
+        shown = list(stacks.values())[:_MOST_STACKS]
+        size = max(round(self._radius * (0.36 if beside_site or len(shown) > 1 else 0.42)), 12)
+        chips = [self._chip(stack, size, labelled=True) for stack in shown]
+        if not beside_site and len(chips) < _MOST_STACKS:
+            for sprite, down in zip(chips, (-0.06, 0.46) if chips[1:] else (0.1,), strict=True):
+                self._place(at, sprite, 0, down)
+            return
+        while sum(sprite.width for sprite in chips) > 2.1 * self._radius and shown[1:]:
+            stack = shown.pop()
+            chips[len(shown)] = self._chip(stack, size, labelled=False)
+        left = -sum(sprite.width for sprite in chips) / 2
+        for sprite in chips:
+            middle = (left + sprite.width / 2) / self._radius
+            self._place(at, sprite, middle, 0.56 if beside_site else 0.1)
+            left += sprite.width
+
+    def _chip(self, stack: Sequence[Mark], size: int, labelled: bool) -> Image.Image:
+        first = stack[0]
+        text = self._livery.foreign_letter(first.owner) or short(first.label)[:5]
+        text = text + "+" * (len(stack) > 1) if labelled else ""
+        return chip(text, size, self._livery.colour(first.owner), first.shape)
+
+    def _paint_names(self) -> None:
+        """Each name goes where it covers nothing. Land with no town in sight gets its letter."""
+        size = max(round(self._radius * 0.38), 13)
+        sites = [m for marks in self._marks.values() for m in marks if m.shape in SITES]
+        for site in sorted(sites, key=lambda m: (m.owner != self._livery.viewer, _rank(m))):
+            letter = self._livery.foreign_letter(site.owner)
+            text = " · ".join(filter(None, [letter, short(site.label)]))
+            colour = self._livery.colour(site.owner) if letter else PAPER
+            if text and not self._name(site.at, chip(text, size, colour)) and letter:
+                self._name(site.at, chip(letter, size, colour))
+        named = {site.owner for site in sites}
+        for tile in self._tiles:
+            letter = self._livery.foreign_letter(tile.owner)
+            if letter and tile.owner not in named and tile.at not in self._marks:
+                named.add(tile.owner)
+                self._place(tile.at, chip(letter, size, self._livery.colour(tile.owner)), 0, 0.1)
+
+    def _name(self, at: Point, sprite: Image.Image) -> bool:
+        x, y = self._centres[at]
+        x = min(max(x, sprite.width // 2), self._canvas.width - sprite.width // 2)
+        reach = sprite.width // self._lattice.across + 1
+        near = [
+            box
+            for across in range(-reach, reach + 1)
+            for down in range(-2, 3)
+            for box in self._taken.get((at[0] + across, at[1] + down), ())
+        ]
+        for down in (0.42, 0.82, -0.76, -0.42):
+            middle = y + down * self._radius + sprite.height / (2 if down > 0 else -2)
+            box = _box(sprite, x, middle, 1)
+            if not any(_overlap(box, other) for other in near):
+                stamp(self._canvas, sprite, x, middle)
+                self._taken.setdefault(at, []).append(box)
+                return True
+        return False
+
+
+def _rank(mark: Mark) -> int:
+    return (*SITES, *UNITS).index(mark.shape)
+
+
+def _box(sprite: Image.Image, x: float, y: float, share: float) -> Box:
+    wide, high = sprite.width * share / 2, sprite.height * share / 2
+    return x - wide, y - high, x + wide, y + high
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]

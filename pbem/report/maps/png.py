@@ -1,0 +1,123 @@
+"""The map as a PNG: a panel for each layer, a close-up if they are large, and the legend."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+
+from PIL import Image
+
+from pbem.core.picture import Layer, Picture, Terrain
+from pbem.report.maps import sprites
+from pbem.report.maps.cards import paint_cards
+from pbem.report.maps.key import SHAPES, Window, bounds, close_in, short, word_for
+from pbem.report.maps.lattice import Lattice
+from pbem.report.maps.livery import Livery
+from pbem.report.maps.panel import MARGIN, Panel
+from pbem.report.maps.sprites import MIST, NIGHT, PAPER, chip, icon, lettering, stamp, write
+
+# About three pixels to each point of a phone's screen.
+_WIDTH = 1_000
+# Only a few sizes, so that one player's sprites serve the next.
+_RADII = (72, 62, 54, 46, 40, 34, 28, 22, 16, 12, 10)
+_TALLEST = 1_500
+_LEAST_READABLE_RADIUS = 28
+_CLOSE_COLUMNS, _CLOSE_ROWS = 14, 12
+_CAPTION, _LEGEND_ROW, _LEGEND_ICON, _LEGEND_TEXT = 52, 44, 56, 23
+_MOST_SIDES_IN_LEGEND = 40
+
+
+def draw_png(picture: Picture) -> bytes:
+    livery = Livery(picture)
+    layers = [layer for layer in picture.layers if layer.tiles]
+    panels = [panel for layer in layers for panel in _panels(picture, livery, layer)]
+    width = max([_WIDTH, *(image.width for _, image in panels)])
+    parts = [part for title, image in panels for part in (_caption(title, width), image)]
+    parts.append(_legend(list(_legend_items(picture, livery, layers)), width))
+    canvas = Image.new("RGB", (width, sum(part.height for part in parts)), NIGHT)
+    top = 0
+    for part in parts:
+        canvas.paste(part, ((width - part.width) // 2, top))
+        top += part.height
+    file = BytesIO()
+    # A palette makes the file a quarter of the size, and quicker to write.
+    small = canvas.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    small.save(file, "PNG", compress_level=3)
+    return file.getvalue()
+
+
+def _fitting(picture: Picture, window: Window) -> Lattice:
+    """The largest tiles at which the window fits the page. The GM's may overflow it."""
+    room = _WIDTH - 2 * MARGIN if picture.viewer else 2 * _WIDTH
+    for radius in _RADII:
+        lattice = Lattice(picture.grid == "hexes", radius)
+        width, height = lattice.size(window)
+        if width <= room and height <= max(_TALLEST, room):
+            break
+    return lattice
+
+
+def _panels(picture: Picture, livery: Livery, layer: Layer) -> Iterator[tuple[str, Image.Image]]:
+    title = layer.title or picture.title
+    if picture.grid == "cards":
+        yield title, paint_cards(picture, livery, layer, _WIDTH)
+        return
+    whole = bounds(tile.at for tile in layer.tiles)
+    lattice = _fitting(picture, whole)
+    present = any(mark.owner == picture.viewer for mark in layer.marks)
+    if picture.viewer and present and lattice.radius < _LEAST_READABLE_RADIUS:
+        near = close_in(layer, picture.viewer, _CLOSE_COLUMNS, _CLOSE_ROWS)
+        close_up = Panel(picture, livery, layer, near, _fitting(picture, near))
+        yield f"{title}: close up", close_up.paint()
+    yield title, Panel(picture, livery, layer, whole, lattice).paint()
+
+
+def _caption(title: str, width: int) -> Image.Image:
+    image = Image.new("RGB", (width, _CAPTION + 8), NIGHT)
+    write(image, title[:60], 28, PAPER, (width / 2, _CAPTION * 0.65), 0.5)
+    return image
+
+
+def _legend_items(
+    picture: Picture, livery: Livery, layers: Sequence[Layer]
+) -> Iterator[list[tuple[Image.Image, str]]]:
+    """Three groups, each of only what the map shows: sides, marks and land."""
+    yield [
+        (chip(letter, 22, livery.colour(side)), short(picture.sides[side]) + you)
+        for side, letter in list(livery.letters.items())[:_MOST_SIDES_IN_LEGEND]
+        for you in [" (you)" * (side == picture.viewer)]
+    ]
+    shapes = {mark.shape for layer in layers for mark in layer.marks}
+    marks = [
+        (icon(shape, 28, livery.colour("", shape)), word_for(picture, shape))
+        for shape in SHAPES
+        if shape in shapes
+    ]
+    for planned in sorted({move.planned for layer in layers for move in layer.moves}):
+        sprite = sprites.arrow((52, 0), 5, PAPER, True, planned)
+        marks.append((sprite, "route ahead" if planned else "move"))
+    yield marks
+    swatch = Lattice(picture.grid != "squares", 22)
+    shown = {tile.terrain for layer in layers for tile in layer.tiles}
+    terrains: list[Terrain] = [kind for key, kind in picture.terrains.items() if key in shown]
+    land = [(sprites.tile(swatch, terrain, False), terrain.name) for terrain in terrains]
+    if any(tile.remembered for layer in layers for tile in layer.tiles):
+        land.append((sprites.tile(swatch, terrains[0], True), "dim: remembered"))
+    yield land
+
+
+def _legend(groups: Sequence[Sequence[tuple[Image.Image, str]]], width: int) -> Image.Image:
+    """Items keep to four columns; a long one takes two."""
+    pitch = (_WIDTH - MARGIN) // 4
+    placed, top = [], -_LEGEND_ROW // 2
+    for group in filter(None, groups):
+        left, top = 0, top + _LEGEND_ROW + 10
+        for sprite, text in group:
+            span = -(-(_LEGEND_ICON + lettering(text, _LEGEND_TEXT).width) // pitch) * pitch
+            if left and left + span > width - MARGIN:
+                left, top = 0, top + _LEGEND_ROW
+            placed.append((sprite, text, left + MARGIN // 2, top))
+            left += span
+    image = Image.new("RGB", (width, max(top, 0) + _LEGEND_ROW), NIGHT)
+    for sprite, text, left, middle in placed:
+        stamp(image, sprite, left + _LEGEND_ICON / 2 - 2, middle)
+        write(image, text, _LEGEND_TEXT, MIST, (left + _LEGEND_ICON, middle), 0)
+    return image

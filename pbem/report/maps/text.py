@@ -1,0 +1,88 @@
+"""The small map of a text report: the land round the viewer, a few characters to a tile."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from pbem.core.picture import Layer, Mark, Picture, Point, Shape
+from pbem.report.columns import WIDTH
+from pbem.report.maps.key import Window, close_in, letters_for, short, sides_in, word_for
+from pbem.report.outline import underlined
+
+# A tile shows the first of these that it holds.
+_GLYPHS: Mapping[Shape, str] = {
+    "battle": "X", "capital": "@", "fort": "&", "monument": "$", "town": "*", "armour": "t",
+    "army": "a", "fleet": "f", "person": "p", "token": "o", "ruin": "r", "cave": "c",
+    "building": "+",
+}  # fmt: skip
+_RANKS = {shape: rank for rank, shape in enumerate(_GLYPHS)}
+_REMEMBERED = "?"
+_CELL = 4
+_COLUMNS, _ROWS = 17, 11
+
+
+def draw_text(picture: Picture) -> str:
+    """Empty for cards, which a report's tables tell better."""
+    if picture.grid == "cards":
+        return ""
+    windows, layers = [], []
+    for layer in picture.layers:
+        if layer.tiles:
+            windows.append(close_in(layer, picture.viewer, _COLUMNS, _ROWS))
+            layers.append(_cropped(layer, windows[-1]))
+    letters = letters_for(picture, sides_in(picture, layers))
+    lines = underlined(picture.title)
+    for layer, window in zip(layers, windows, strict=True):
+        lines += [layer.title] if len(layers) > 1 else []
+        lines += [*_grid(picture, _cells(picture, layer, letters), window), ""]
+    return "\n".join([*lines, *_legend(picture, layers, letters)])
+
+
+def _cropped(layer: Layer, window: Window) -> Layer:
+    marks: dict[Point, Mark] = {}
+    for mark in sorted(layer.marks, key=lambda mark: _RANKS[mark.shape]):
+        if window.holds(mark.at):
+            marks.setdefault(mark.at, mark)
+    tiles = [tile for tile in layer.tiles if window.holds(tile.at)]
+    return Layer(layer.title, tiles, list(marks.values()))
+
+
+def _cells(picture: Picture, layer: Layer, letters: Mapping[str, str]) -> dict[Point, str]:
+    marks = {mark.at: mark for mark in layer.marks}
+    cells = {}
+    for tile in layer.tiles:
+        mark = marks.get(tile.at)
+        sign = _GLYPHS[mark.shape] if mark else _REMEMBERED * tile.remembered
+        owner = letters.get(mark.owner if mark and mark.owner else tile.owner, "")
+        cells[tile.at] = f"{picture.terrains[tile.terrain].glyph}{sign}{owner}"[:_CELL]
+    return cells
+
+
+def _grid(picture: Picture, cells: Mapping[Point, str], window: Window) -> Iterator[str]:
+    """Hexes take two lines a row, as odd columns sit half a hex lower."""
+    yield (" " * _CELL + "".join(f"{x:<{_CELL}}" for x in window.columns)).rstrip()
+    halves = [(0,), (1,)] if picture.grid == "hexes" else [(0, 1)]
+    for y in window.rows:
+        for half in halves:
+            row = (cells.get((x, y), "") if x & 1 in half else "" for x in window.columns)
+            yield (f"{y:<{_CELL}}" + "".join(cell.ljust(_CELL) for cell in row)).rstrip()
+
+
+def _legend(picture: Picture, layers: list[Layer], letters: Mapping[str, str]) -> Iterator[str]:
+    tiles = [tile for layer in layers for tile in layer.tiles]
+    terrains = {tile.terrain for tile in tiles}
+    shapes = {mark.shape for layer in layers for mark in layer.marks}
+    signs = [f"{_GLYPHS[shape]} {word_for(picture, shape)}" for shape in _GLYPHS if shape in shapes]
+    if any(tile.remembered for tile in tiles):
+        signs.append(f"{_REMEMBERED} remembered")
+    land = (f"{t.glyph} {t.name}" for key, t in picture.terrains.items() if key in terrains)
+    yield from _packed("Land:", land)
+    yield from _packed("On it:", signs)
+    yield from _packed("Whose:", (f"{c} {short(picture.sides[h])}" for h, c in letters.items()))
+
+
+def _packed(label: str, items: Iterable[str]) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        if not lines or len(lines[-1]) + 2 + len(item) > WIDTH:
+            lines.append(("" if lines else label).ljust(6))
+        lines[-1] += f"  {item}"
+    return lines

@@ -1,0 +1,171 @@
+"""An outline is a report written once. Its lines become blocks, to be set as text or as HTML."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct, structs
+
+from pbem.report.columns import WIDTH, Columns, hanging, numeric_columns
+from pbem.report.sandbox import BAR, GUARD, defuse
+
+_MARKER = re.compile(r"(###?|--?|!|>|=|\|[=>]?|\[map\])(?: |$)")
+_KINDS = {
+    "##": "section", "###": "heading", ">": "paragraph", "-": "list", "--": "list", "!": "alerts",
+    "=": "figures", "|": "table", "|=": "table", "|>": "table", "[map]": "map",
+}  # fmt: skip
+_ONE_LINE_KINDS = ("section", "heading", "paragraph", "map")
+_CLOSING_MARKS = tuple(".,;:)")
+_FIGURE_CELLS = 3
+
+
+class Entry(Struct, gc=False):
+    """A bullet, an alert, a figure or a table's row."""
+
+    marker: str
+    text: str
+    cells: Sequence[str] = ()
+
+
+class Block(Struct):
+    kind: str
+    entries: list[Entry]
+    left_out: int = 0
+
+    @property
+    def text(self) -> str:
+        return self.entries[0].text
+
+    @property
+    def numeric(self) -> list[bool]:
+        return numeric_columns([entry.cells for entry in self.entries[1:] if entry.cells])
+
+
+def restore(text: str) -> str:
+    """A line's values as they were given, in single spaces."""
+    if GUARD in text or BAR in text:
+        text = text.replace(GUARD, "").replace(BAR, "|")
+    return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def _entries(source: str) -> list[Entry]:
+    entries: list[Entry] = []
+    for raw in source.split("\n"):
+        line = raw.strip()
+        if not line:
+            continue
+        if marker := _MARKER.match(line):
+            entries.append(Entry(marker[1], line[marker.end() :]))
+        elif entries and entries[-1].marker not in ("##", "###", "[map]"):
+            entries[-1].text += line if line.startswith(_CLOSING_MARKS) else f" {line}"
+        else:
+            entries.append(Entry(">", line))
+    return entries
+
+
+def read_outline(source: str) -> list[Block]:
+    blocks: list[Block] = []
+    for entry in _entries(source):
+        kind = _KINDS[entry.marker]
+        if entry.marker in ("=", "|", "|="):
+            entry.cells = [restore(cell) for cell in entry.text.split("|")]
+        entry.text = restore(entry.text)
+        if not entry.text and kind != "map":
+            continue
+        if blocks and blocks[-1].kind == kind and kind not in _ONE_LINE_KINDS:
+            blocks[-1].entries.append(entry)
+        else:
+            blocks.append(Block(kind, [entry]))
+    return _without_empty_headings([_squared(block) for block in blocks if _has_rows(block)])
+
+
+def _has_rows(block: Block) -> bool:
+    return block.kind != "table" or any(entry.cells for entry in block.entries[1:])
+
+
+def _squared(block: Block) -> Block:
+    if block.kind in ("table", "figures"):
+        longest = max(len(entry.cells) for entry in block.entries)
+        size = longest if block.kind == "table" else _FIGURE_CELLS
+        for entry in block.entries:
+            if entry.cells and len(entry.cells) != size:
+                entry.cells = [*entry.cells, *[""] * size][:size]
+    return block
+
+
+def _without_empty_headings(blocks: Sequence[Block]) -> list[Block]:
+    kept: list[Block] = []
+    following = "section"
+    for block in reversed(blocks):
+        closed = following in ("section", "map")
+        if (block.kind == "section" and closed) or (
+            block.kind == "heading" and (closed or following == "heading")
+        ):
+            continue
+        kept.append(block)
+        following = block.kind
+    return kept[::-1]
+
+
+def shortened(blocks: Iterable[Block], most: int) -> list[Block]:
+    """At most `most` entries to a section; a block says how many were left out after it."""
+    kept: list[Block] = []
+    room = most
+    for block in blocks:
+        if block.kind in ("section", "map"):
+            room = most
+            kept.append(block)
+        elif room > 0:
+            take = max(room, 2)  # a table needs a row under its header
+            left_out = max(len(block.entries) - take, 0)
+            kept.append(Block(block.kind, block.entries[:take], left_out))
+            room -= len(block.entries)
+        else:
+            kept[-1] = structs.replace(kept[-1], left_out=kept[-1].left_out + len(block.entries))
+    return kept
+
+
+def as_text(blocks: Iterable[Block], text_map: str = "") -> str:
+    lines: list[str] = []
+    previous = "section"
+    for block in blocks:
+        if block.kind == "map" and not text_map:
+            continue
+        if previous not in ("section", "heading") or (block.kind in ("section", "map") and lines):
+            lines.append("")
+        lines += [text_map] if block.kind == "map" else _text_lines(block)
+        previous = block.kind
+    return defuse("\n".join(lines))
+
+
+def underlined(title: str) -> list[str]:
+    return [*hanging(title.upper()), "-" * WIDTH]
+
+
+def _text_lines(block: Block) -> Iterable[str]:
+    match block.kind:
+        case "section":
+            return underlined(block.text)
+        case "heading" | "paragraph":
+            return hanging(block.text)
+        case "table":
+            return _table_lines(block.entries)
+        case "figures":
+            return _figure_lines(block.entries)
+    prefixes = {"-": ("- ", "  "), "--": ("    - ", "      "), "!": ("! ", "  ")}
+    return [line for e in block.entries for line in hanging(e.text, *prefixes[e.marker])]
+
+
+def _table_lines(entries: Sequence[Entry]) -> Iterator[str]:
+    columns = Columns([entry.cells for entry in entries if entry.cells])
+    for position, entry in enumerate(entries):
+        if position == 1 or entry.marker == "|=":
+            yield columns.rule
+        yield from columns.lines(entry.cells) if entry.cells else hanging(entry.text, *["    "] * 2)
+
+
+def _figure_lines(entries: Sequence[Entry]) -> Iterator[str]:
+    labels = min(max(len(entry.cells[0]) for entry in entries), WIDTH // 3)
+    for entry in entries:
+        label, value, note = entry.cells
+        text = f"{label:<{labels}}  {value}" + (f" ({note})" if note else "")
+        yield from hanging(text, "", " " * (labels + 2))

@@ -1,0 +1,133 @@
+"""The Jinja environments. Whatever a template prints stays text, whoever wrote it.
+
+Names come from players, and people reply to what we send. So a printed value can never become a
+tag, a marker of an outline, or a directive at the start of a line.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+from jinja2 import BaseLoader, StrictUndefined
+from jinja2.runtime import Context, Macro
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+from msgspec import Struct
+
+from pbem.report import columns, wording
+
+Dialect = Literal["outline", "text", "html", "verbatim"]
+
+# Control characters, which no value may hold, stand for a value's own marks until the output's
+# structure has been read.
+GUARD, BAR, HASH = "\x02", "\x03", "\x04"
+_LINE_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_CONTROLS: dict[int, str | None] = {
+    **dict.fromkeys([0, 1, *range(5, 9), *range(14, 32), *range(127, 160), *_DIRECTION_OVERRIDES]),
+    **dict.fromkeys(map(ord, _LINE_BREAKS), "\n"),
+}
+_HASHES = "#＃﹟"
+_LEADING_HASH = re.compile(rf"^((?:[^\w\n{_HASHES}{HASH}]|[\d_])*+)[{_HASHES}{HASH}]", re.MULTILINE)
+_LEADING_VALUE_HASH = re.compile(rf"^((?:[^\w\n{HASH}]|[\d_])*+){HASH}", re.MULTILINE)
+_ANY_HASH = re.compile(f"[{_HASHES}]")
+
+_FILTERS: tuple[Callable[..., object], ...] = (
+    wording.money, wording.signed, wording.number, wording.plural, wording.listed, wording.place,
+    wording.words, wording.sentence, wording.working, wording.explain, wording.when, wording.kind,
+    wording.only, wording.without,
+    columns.wrap, columns.flow, columns.oneline, columns.table, columns.markdown_table,
+)  # fmt: skip
+
+
+class Trusted(str):
+    """The output of a template or macro, whose values have been made safe already."""
+
+    __slots__ = ()
+
+
+def defuse(text: str) -> str:
+    """Turns a `#` that leads a line into a sharp sign, which no reader takes for a directive."""
+    return _LEADING_HASH.sub(r"\1♯", text) if "#" in text or not text.isascii() else text
+
+
+def defuse_values(text: str) -> str:
+    """The same for the output of a text template, whose own directives stand."""
+    if HASH in text:
+        text = _LEADING_VALUE_HASH.sub(r"\1♯", text).replace(HASH, "#")
+    return text
+
+
+def _printable(value: object) -> str:
+    text = str(value)
+    return text if text.isprintable() else text.replace("\r\n", "\n").translate(_CONTROLS)
+
+
+def _into_outline(value: object) -> object:
+    if type(value) is Trusted:
+        return value
+    text = str(value)
+    if not text.isprintable():
+        text = _printable(text).replace("\n", " ")
+    if "|" in text:
+        text = text.replace("|", BAR)
+    return text if text[:1].isalnum() else GUARD + text
+
+
+def _into_text(value: object) -> object:
+    return value if type(value) is Trusted else _ANY_HASH.sub(HASH, _printable(value))
+
+
+def _into_html(value: object) -> object:
+    if isinstance(value, Markup):
+        return value
+    # A reply wraps the quoted page afresh, but never at a no-break space.
+    return defuse(_printable(value)).replace(" #", "\xa0#")
+
+
+_FINISHES: Mapping[Dialect, Callable[[object], object] | None] = {
+    "outline": _into_outline,
+    "text": _into_text,
+    "html": _into_html,
+    "verbatim": None,
+}
+
+
+def dialect_of(name: str) -> Dialect:
+    if name.endswith((".jinja", ".toml", "/form.txt")):
+        return "outline"
+    if name.endswith(".html"):
+        return "html"
+    return "text" if name.endswith(".txt") else "verbatim"
+
+
+class Sandbox(SandboxedEnvironment):
+    def __init__(
+        self, dialect: Dialect, loader: BaseLoader, filters: Mapping[str, Callable[..., object]]
+    ) -> None:
+        super().__init__(
+            loader=loader,
+            undefined=StrictUndefined,
+            autoescape=dialect == "html",
+            finalize=_FINISHES[dialect],
+            # An outline ignores blank lines, and trimming would join a marker to the line above.
+            trim_blocks=dialect != "outline",
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+            auto_reload=False,
+            optimized=False,  # folding constants costs more than it saves
+        )
+        self.filters.update({function.__name__: function for function in _FILTERS})
+        self.filters.update(filters)
+        self.globals["zip"] = zip
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A record's fields skip the sandbox's checks, which would double a report's time."""
+        if isinstance(obj, Struct) and attribute in obj.__struct_fields__:
+            return getattr(obj, attribute)
+        return super().getattr(obj, attribute)
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        result = super().call(context, function, *args, **kwargs)
+        return Trusted(result) if type(result) is str and isinstance(function, Macro) else result

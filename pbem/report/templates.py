@@ -1,0 +1,257 @@
+"""Finds and renders templates: a site's own first, then the ruleset's, then pbem's."""
+
+import re
+import tomllib
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import get_args
+
+from jinja2 import FunctionLoader, Template, TemplateNotFound, TemplateSyntaxError, pass_context
+from jinja2.runtime import Context
+from msgspec import Struct
+
+from pbem.core.errors import PbemError, did_you_mean
+from pbem.core.events import Event, Reason
+from pbem.core.ruleset import AnyRuleset
+from pbem.core.shipped import shipped
+from pbem.core.text import decode
+from pbem.report.columns import oneline
+from pbem.report.outline import as_text, read_outline
+from pbem.report.sandbox import Dialect, Sandbox, Trusted, defuse_values, dialect_of
+
+# Joins a phrasebook's name to one of its keys, to name that entry as a template.
+_ENTRY = "::"
+# A game's folder may hold these though it ships none; they then replace those of shared/.
+_LAYOUTS = ("report.txt", "report.html", "report.css", "gm.txt")
+_SUFFIXES = (".txt", ".html", ".css", ".md", ".jinja", ".toml")
+
+
+class Phrase(Struct, frozen=True):
+    source: str
+    path: Path
+
+
+def _read(path: Path) -> str:
+    return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _phrases(path: Path) -> dict[str, Phrase]:
+    try:
+        entries = tomllib.loads(_read(path))
+    except tomllib.TOMLDecodeError as error:
+        raise PbemError(f"{path}: {error}.") from None
+    for key, source in entries.items():
+        if not isinstance(source, str):
+            raise PbemError(f"{path}, line {_line_of(path, key)}: {key} must be quoted text.")
+    return {key: Phrase(source, path) for key, source in entries.items()}
+
+
+def _line_of(path: Path, key: str) -> int:
+    """The line on which an entry's text begins."""
+    text = _read(path)
+    found = re.search(
+        rf"^[ \t\[\"']*{re.escape(key)}\b(.*?=\s*(\"\"\"|''')\n)?", text, re.MULTILINE
+    )
+    return text.count("\n", 0, found.end()) + 1 if found else 1
+
+
+def _shipped_folders(ruleset: AnyRuleset | None) -> list[Path]:
+    packages = dict.fromkeys([ruleset.package, "pbem"] if ruleset else ["pbem"])
+    return [shipped("templates", package) for package in packages]
+
+
+class _Library:
+    """The templates of some folders, in which the first to hold a name wins."""
+
+    def __init__(self, folders: Sequence[Path], game: str) -> None:
+        self._folders = folders
+        self._game = game
+        self._sandboxes: dict[Dialect, Sandbox] = {}
+        self._books: dict[str, dict[str, Phrase]] = {}
+        self._compiled: dict[str, Template] = {}
+
+    def find(self, name: str) -> Path | None:
+        if ".." in Path(name).parts or Path(name).is_absolute():
+            return None
+        return next((path for f in self._folders if (path := f / name).is_file()), None)
+
+    def book(self, name: str) -> dict[str, Phrase]:
+        """All of events*.toml or reasons*.toml. An override need hold only what it changes."""
+        if name not in self._books:
+            self._books[name] = {
+                key: phrase
+                for folder in reversed(self._folders)
+                for part in ("shared", self._game)
+                for path in sorted((folder / part).glob(f"{name}*.toml"))
+                for key, phrase in _phrases(path).items()
+            }
+        return self._books[name]
+
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        book, _, key = name.partition(_ENTRY)
+        if key:
+            phrase = self.book(book).get(key)
+            return (phrase.source, f"{phrase.path}{_ENTRY}{key}", None) if phrase else None
+        path = self.find(name)
+        return (_read(path), str(path), None) if path else None
+
+    def sandbox(self, dialect: Dialect) -> Sandbox:
+        if dialect not in self._sandboxes:
+            filters: dict[str, Callable[..., object]] = {"say": self.say, "why": self.why}
+            if dialect == "outline":
+                filters = {"say": _with_view(self._outline_event), "why": self._outline_reason}
+            self._sandboxes[dialect] = Sandbox(dialect, FunctionLoader(self._source), filters)
+        return self._sandboxes[dialect]
+
+    def template(self, name: str) -> Template:
+        if name not in self._compiled:
+            dialect = "outline" if _ENTRY in name else dialect_of(name)
+            self._compiled[name] = self.sandbox(dialect).get_template(name)
+        return self._compiled[name]
+
+    def render(self, name: str, context: Mapping[str, object]) -> str:
+        return defuse_values(self.template(name).render(context))
+
+    def _phrase(self, name: str, context: Mapping[str, object]) -> Trusted:
+        return Trusted(self.template(name).render(context).strip())
+
+    def _outline_event(self, event: Event, view: object) -> Trusted:
+        return self._phrase(f"events{_ENTRY}{type(event).__name__}", {"e": event, "view": view})
+
+    def _outline_reason(self, reason: Reason) -> Trusted:
+        return self._phrase(f"reasons{_ENTRY}{reason.code}", reason.facts)
+
+    def say(self, event: Event, view: object = None) -> str:
+        blocks = read_outline(self._outline_event(event, view))
+        return blocks[0].text if [b.kind for b in blocks] == ["paragraph"] else as_text(blocks)
+
+    def why(self, reason: Reason) -> str:
+        blocks = read_outline(self._outline_reason(reason))
+        return oneline(" ".join(entry.text for block in blocks for entry in block.entries))
+
+
+def _with_view(say: Callable[[Event, object], Trusted]) -> Callable[[Context, Event], Trusted]:
+    @pass_context
+    def say_in_context(context: Context, event: Event) -> Trusted:
+        return say(event, context.get("view"))
+
+    return say_in_context
+
+
+def _fault(error: Exception, folder: Path) -> str:
+    """An error by the file and line of `folder` that lies nearest to it."""
+    if isinstance(error, PbemError):
+        return str(error)
+    frames = [(f.filename, f.lineno or 1) for f in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, TemplateSyntaxError):
+        frames.append((error.filename or "", error.lineno))
+    ours = [frame for frame in frames if Path(frame[0]).is_relative_to(folder)]
+    source, line = ours[-1] if ours else (str(folder), 0)
+    path, _, key = source.partition(_ENTRY)
+    if key:
+        line += _line_of(Path(path), key) - 1
+    cause = error.message if isinstance(error, TemplateSyntaxError) else str(error)
+    if isinstance(error, TemplateNotFound):
+        cause = f"there is no template {error.name}"
+    return f"{path}{f', line {line}' if line else ''}: {oneline(cause).rstrip('.')}."
+
+
+class Templates:
+    """The wording of the host and of one ruleset. A broken override gives way to what ships."""
+
+    def __init__(self, ruleset: AnyRuleset | None = None, overrides: Path | None = None) -> None:
+        self.ruleset = ruleset
+        self.faults: list[str] = []
+        game, folders = ruleset.name if ruleset else "shared", _shipped_folders(ruleset)
+        self._shipped = _Library(folders, game)
+        self._overrides = overrides if overrides and overrides.is_dir() else None
+        self._site = _Library([self._overrides, *folders], game) if self._overrides else None
+
+    def _safely(self, work: Callable[[_Library], str]) -> str:
+        if self._site is None or self._overrides is None:
+            return work(self._shipped)
+        try:
+            return work(self._site)
+        except Exception as error:  # a template can raise anything
+            text = work(self._shipped)
+            fault = f"{_fault(error, self._overrides)} The shipped wording was used in its place."
+            if fault not in self.faults:
+                self.faults.append(fault)
+            return text
+
+    def has(self, name: str) -> bool:
+        return (self._site or self._shipped).find(name) is not None
+
+    def render(self, name: str, /, **context: object) -> str:
+        return self._safely(lambda library: library.render(name, context))
+
+    def render_first(self, names: Sequence[str], /, **context: object) -> str:
+        """The first of the templates that exists, or nothing if none does."""
+
+        def work(library: _Library) -> str:
+            return next((library.render(name, context) for name in names if library.find(name)), "")
+
+        return self._safely(work)
+
+    def say(self, event: Event, view: object = None) -> str:
+        return self._safely(lambda library: library.say(event, view))
+
+    def why(self, reason: Reason) -> str:
+        return self._safely(lambda library: library.why(reason))
+
+    def unworded(self) -> list[str]:
+        """The ruleset's events that have no entry in its phrasebook."""
+        union = self.ruleset.event_type if self.ruleset else None
+        kinds = [kind.__name__ for kind in get_args(union) or filter(None, [union])]
+        return [kind for kind in kinds if kind not in self._shipped.book("events")]
+
+    def reason_codes(self) -> list[str]:
+        return list(self._shipped.book("reasons"))
+
+
+def check_overrides(folder: Path, rulesets: Iterable[AnyRuleset]) -> list[str]:
+    """What is wrong in a site's templates, as far as can be told without rendering them."""
+    paths = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in _SUFFIXES and path.is_file() and not path.name.startswith(".")
+    ]
+    if not paths:
+        return []
+    games = list(rulesets)
+    homes = list(dict.fromkeys(h for game in [*games, None] for h in _shipped_folders(game)))
+    known = [path.relative_to(home).as_posix() for home in homes for path in home.glob("*/*")]
+    known += [f"{game.name}/{layout}" for game in games for layout in _LAYOUTS]
+    faults, sources = [], {}
+    for path in paths:
+        try:
+            sources[path] = _read(path)
+            faults += _faults_of(path, folder, homes)
+        except (OSError, PbemError) as error:
+            faults.append(_fault(error, folder))
+    for path in sources:
+        name = path.relative_to(folder).as_posix()
+        if name not in known and not any(name in source for source in sources.values()):
+            hint = did_you_mean(name, known) or " Rename or remove it."
+            faults.append(f"{path} replaces no shipped template.{hint}")
+    return faults
+
+
+def _faults_of(path: Path, folder: Path, homes: Sequence[Path]) -> Iterator[str]:
+    name = path.relative_to(folder).as_posix()
+    library = _Library(homes, path.parent.name)
+    sources = {str(path): _read(path)}
+    if path.suffix == ".toml":
+        phrases = _phrases(path)
+        sources = {f"{path}{_ENTRY}{key}": phrase.source for key, phrase in phrases.items()}
+        keys = library.book(path.stem.partition("-")[0])
+        for key in phrases:
+            if key not in keys:
+                hint = did_you_mean(key, keys)
+                yield f"{path}, line {_line_of(path, key)}: there is no entry {key}.{hint}"
+    for filename, source in sources.items():
+        try:
+            library.sandbox(dialect_of(name)).compile(source, name, filename)
+        except TemplateSyntaxError as error:
+            yield _fault(error, folder)
