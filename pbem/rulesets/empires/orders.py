@@ -4,7 +4,7 @@ from typing import Any
 
 from lark import Token, Transformer, v_args
 
-from pbem.core.errors import PbemError
+from pbem.core.numbers import at_least_one
 from pbem.core.orders import Language, Order
 from pbem.core.spelling import Spelling, capitalised
 from pbem.rulesets.empires.rules import Force
@@ -62,12 +62,6 @@ class Disband(Order, frozen=True):
     place: str
 
 
-def _count(number: Token) -> int:
-    if int(number) == 0:
-        raise PbemError("The number must be 1 or more; to do nothing, leave the line out.")
-    return int(number)
-
-
 def _force(word: Token) -> Force:
     return "army" if word.startswith("a") else "fleet"
 
@@ -75,10 +69,10 @@ def _force(word: Token) -> Force:
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
     def build(self, number: Token, force: Token) -> Build:
-        return Build(_count(number), _force(force))
+        return Build(at_least_one(number), _force(force))
 
     def move(self, number: Token, force: Token, source: Token, goal: Token) -> Move:
-        return Move(_count(number), _force(force), str(source), str(goal))
+        return Move(at_least_one(number), _force(force), str(source), str(goal))
 
     def attack(self, target: Token, theatre: Token) -> Attack:
         return Attack(str(target), str(theatre))
@@ -93,16 +87,16 @@ class _Builder(Transformer[Token, Any]):
         return Aid(str(friend), str(theatre))
 
     def tax(self, number: Token) -> Tax:
-        return Tax(_count(number))
+        return Tax(at_least_one(number))
 
     def reform(self, number: Token) -> Reform:
-        return Reform(_count(number))
+        return Reform(at_least_one(number))
 
     def give(self, number: Token, friend: Token) -> Give:
-        return Give(_count(number), str(friend))
+        return Give(at_least_one(number), str(friend))
 
     def disband(self, number: Token, force: Token, place: Token) -> Disband:
-        return Disband(_count(number), _force(force), str(place))
+        return Disband(at_least_one(number), _force(force), str(place))
 
 
 LANGUAGE = Language(

@@ -1,8 +1,7 @@
 """What a simulation needs: a yardstick for the bot, and figures to count."""
 
-from collections import defaultdict
-
 from pbem.core.dice import Dice
+from pbem.core.events import seen_by
 from pbem.core.ruleset import Notices, Tally
 from pbem.rulesets.empires.events import Built, Income, UnrestSpent
 from pbem.rulesets.empires.rules import NEUTRAL
@@ -38,26 +37,19 @@ def random_orders(view: View, dice: Dice) -> str:
 
 
 def tally(state: State, notices: Notices) -> dict[str, Tally]:
-    incidents: dict[str, list[str]] = defaultdict(list)
-    built: dict[str, list[str]] = defaultdict(list)
-    for notice in notices:
-        match notice.event:
-            case Built(count=count, force=force):
-                built[notice.seen_by[0]] += [force] * count
-            case Income(short=short) if short:
-                incidents[notice.seen_by[0]].append("bankruptcy")
-            case UnrestSpent():
-                incidents[notice.seen_by[0]].append("revolt")
-    return {
-        handle: Tally(
-            {
-                "tokens": tokens(state.board, handle),
-                "units": units(state.board, handle),
-                "gold": power.gold,
-                "unrest": power.unrest,
-            },
-            tuple(incidents[handle]),
-            tuple(built[handle]),
-        )
-        for handle, power in state.powers.items()
-    }
+    tallies = {}
+    for handle, power in state.powers.items():
+        levels = {
+            "tokens": tokens(state.board, handle),
+            "units": units(state.board, handle),
+            "gold": power.gold,
+            "unrest": power.unrest,
+        }
+        events = seen_by(notices, handle)
+        incidents = [
+            *("bankruptcy" for event in events if isinstance(event, Income) and event.short),
+            *("revolt" for event in events if isinstance(event, UnrestSpent)),
+        ]
+        built = [e.force for e in events if isinstance(e, Built) for _ in range(e.count)]
+        tallies[handle] = Tally(levels, tuple(incidents), tuple(built))
+    return tallies

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from pbem.core.numbers import Count, Positive
 from pbem.core.ruleset import Table
 from pbem.core.seating import check_handles
 
@@ -12,8 +13,6 @@ HOME = "Home"
 NEUTRAL = "neutral"
 
 Force = Literal["army", "fleet"]
-Count = Annotated[int, Meta(ge=0, le=1000)]
-Positive = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class Settings(Table, frozen=True):

@@ -1,0 +1,109 @@
+"""Step 4: all units move at once."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import structs
+
+from pbem.core.events import because
+from pbem.rulesets.warfare.events import Garrisoned, Moved
+from pbem.rulesets.warfare.land import City, Land, Square, Unit, spelt
+from pbem.rulesets.warfare.orders import Step, Travel
+from pbem.rulesets.warfare.turn import Turn
+
+
+class Stride(NamedTuple):
+    unit: Unit
+    order: Step | Travel
+    to: Square
+
+
+def is_shut(land: Land, unit: Unit, at: Square) -> bool:
+    """Whether a city bars the way. Only an army may enter one: its own, and not yet defended."""
+    city = land.pieces.get(at)
+    return isinstance(city, City) and not (
+        unit.kind == "army" and city.owner == unit.owner and city.kind in ("city", "monument")
+    )
+
+
+def way_to(land: Land, unit: Unit, goal: Square) -> list[Square]:
+    """The squares of a route, which ends beside a city that the unit may not enter."""
+    way = land.route(unit.at, goal)
+    return way[:-1] if is_shut(land, unit, goal) else way
+
+
+def move_units(turn: Turn) -> None:
+    strides = [stride for nation in turn.state.living for stride in _strides(turn, nation)]
+    claims = Counter(stride.to for stride in strides)
+    waiting = {stride.to: stride for stride in strides if claims[stride.to] == 1}
+    # Each unit that leaves makes room for its follower. Swaps and rings never get to start.
+    for square in list(waiting):
+        while square in waiting and not isinstance(turn.land.pieces.get(square), Unit):
+            stride = waiting.pop(square)
+            _arrive(turn, stride)
+            square = stride.unit.at
+    for unit, order, to in strides:
+        if claims[to] > 1:
+            turn.fail(unit.owner, order, because("crowded", square=spelt(to)))
+        elif to in waiting:
+            turn.fail(unit.owner, order, because("blocked", square=spelt(to)))
+
+
+def _strides(turn: Turn, nation: str) -> Iterator[Stride]:
+    units = {unit.name: unit for unit in turn.land.units(nation)}
+    travels = [
+        Travel(name, goal, text=f"MOVE {name} TO {spelt(goal)}")
+        for name, goal in turn.state.nations[nation].goals.items()
+    ]
+    for command in turn.commands[nation]:
+        order = command.order
+        if isinstance(order, Travel):
+            travels.append(order)
+        elif isinstance(order, Step) and (to := turn.faced(command, order.direction)):
+            if to in turn.land.lakes:
+                turn.fail(nation, order, because("lake", square=spelt(to)))
+            elif is_shut(turn.land, units[order.unit], to):
+                turn.fail(nation, order, because("shut", square=spelt(to)))
+            else:
+                yield Stride(units[order.unit], order, to)
+    for travel in travels:
+        yield from _set_out(turn, units[travel.unit], travel)
+
+
+def _set_out(turn: Turn, unit: Unit, order: Travel) -> Iterator[Stride]:
+    land, goals, square = turn.land, turn.state.nations[unit.owner].goals, spelt(order.goal)
+    if order.goal not in land.around:
+        why = turn.off_map(order.goal)
+    elif order.goal in land.lakes:
+        why = because("lake", square=square)
+    elif way := way_to(land, unit, order.goal):
+        goals[unit.name] = order.goal
+        yield Stride(unit, order, way[0])
+        return
+    elif unit.at == order.goal:
+        why = because("already_there", square=square)
+    else:
+        why = because(
+            "shut" if land.distance(unit.at, order.goal) == 1 else "no_way", square=square
+        )
+    goals.pop(unit.name, None)
+    turn.fail(unit.owner, order, why)
+
+
+def _arrive(turn: Turn, stride: Stride) -> None:
+    unit, order, to = stride
+    land = turn.land
+    if isinstance(city := land.pieces.get(to), City):
+        turn.remove(unit)
+        land.put(City(unit.owner, "fort", to))
+        turn.tell(Garrisoned(unit.name, to, city.kind), unit.owner)
+        return
+    del land.pieces[unit.at]
+    land.put(structs.replace(unit, at=to, came_from=unit.at))
+    arrived = isinstance(order, Travel) and (
+        land.distance(to, order.goal) <= is_shut(land, unit, order.goal)
+    )
+    if arrived:
+        del turn.state.nations[unit.owner].goals[unit.name]
+    turn.tell(Moved(unit.name, to, arrived), unit.owner)

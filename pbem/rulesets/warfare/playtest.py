@@ -1,0 +1,60 @@
+"""What a simulation needs: a yardstick for the bots, and figures to count."""
+
+from pbem.core.dice import Dice
+from pbem.core.events import seen_by
+from pbem.core.ruleset import Notices, Tally
+from pbem.rulesets.warfare import figures
+from pbem.rulesets.warfare.events import Besieged, Built, Shaken
+from pbem.rulesets.warfare.land import DIRECTIONS, Land, spelt
+from pbem.rulesets.warfare.rules import PAID_FROM
+from pbem.rulesets.warfare.state import State
+from pbem.rulesets.warfare.view import View
+
+_INCIDENTS: dict[type, str] = {Besieged: "siege", Shaken: "city lost"}
+
+
+def random_orders(view: View, dice: Dice) -> str:
+    roll, land = dice("orders"), Land(view.chart)
+    cities = [city.at for city in land.cities(view.player)]
+    squares, compass = list(land.around), list(DIRECTIONS)
+    sites = {"army": view.muster_sites, "priest": view.muster_sites, "city": view.city_sites}
+    lines = []
+    for _ in range(roll.die(3)):
+        thing = roll.choice(list(PAID_FROM))
+        at = spelt(roll.choice(sites.get(thing, cities) or squares))
+        other = (
+            f"RAISE {roll.choice(('health', 'nationalism'))}",
+            f"GIVE {roll.die(3)} TO {roll.choice(list(view.nations))}",
+            f"UNFORTIFY {spelt(roll.choice(cities or squares))} {roll.choice(compass)}",
+            f"ATTACK {spelt(roll.choice(cities or squares))} {roll.choice(compass)}",
+        )
+        allocate = f"ALLOCATE {roll.die(12)} TO {PAID_FROM[thing]}"
+        lines += [allocate, f"BUILD {thing} AT {at}", roll.choice(other)]
+    for unit in land.units(view.player):
+        enemies = [contact.direction for contact in view.contacts if contact.own == unit.at]
+        blow = "ATTACK" if unit.kind == "army" else "PREACH"
+        options = (
+            f"MOVE {unit.name} {roll.choice(compass)}",
+            f"MOVE {unit.name} TO {spelt(roll.choice(squares))}",
+            f"{blow} {unit.name} {roll.choice(enemies or compass)}",
+            f"HALT {unit.name}",
+            "",
+        )
+        lines.append(roll.choice(options))
+    return "\n".join(filter(None, lines))
+
+
+def tally(state: State, notices: Notices) -> dict[str, Tally]:
+    land, tallies = Land(state.chart), {}
+    for handle, nation in state.nations.items():
+        cities, events = land.cities(handle), seen_by(notices, handle)
+        levels = {
+            "cities": len(cities),
+            "units": len(land.units(handle)),
+            "income": figures.income(state.rules, cities),
+            "military power": figures.powers(state.rules, nation.ledger, cities).military,
+        }
+        incidents = tuple(_INCIDENTS[type(e)] for e in events if type(e) in _INCIDENTS)
+        built = tuple(event.thing for event in events if isinstance(event, Built))
+        tallies[handle] = Tally(levels, incidents, built)
+    return tallies

@@ -1,0 +1,113 @@
+"""The shape of games/warfare/*.toml."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from pbem.core.numbers import Count, Positive
+from pbem.core.ruleset import Table
+from pbem.core.seating import check_handles
+
+Fund = Literal["warfare", "economy", "culture"]
+Quality = Literal["health", "nationalism"]
+Thing = Literal["army", "priest", "city", "fort", "monument"]
+
+PAID_FROM: dict[Thing, Fund] = {
+    "army": "warfare",
+    "fort": "warfare",
+    "priest": "culture",
+    "city": "economy",
+    "monument": "economy",
+}
+
+
+class Settings(Table, frozen=True):
+    last_turn: Positive
+
+
+class Sector(Table, frozen=True):
+    width: Annotated[int, Meta(ge=4, le=16)]
+    height: Annotated[int, Meta(ge=3, le=17)]
+    lakes: Count
+
+
+class Start(Table, frozen=True):
+    unallocated: Count
+    warfare: Count
+    economy: Count
+    culture: Count
+    health: Count
+    nationalism: Count
+
+
+class Qualities(Table, frozen=True):
+    highest: Positive
+    price: Positive
+    lost_per_city: Count
+    lost_per_besieger: Count
+
+
+class Power(Table, frozen=True):
+    base: Count
+    faith: Count
+    divisor: Positive
+    per_monument: Count
+    lowest: Positive
+    highest: Positive
+
+
+class Prices(Table, frozen=True):
+    army: Positive
+    fort: Positive
+    priest: Positive
+    city: Positive
+    monument: Positive
+
+    def of(self, thing: Thing) -> int:
+        price: int = getattr(self, thing)
+        return price
+
+
+class Founding(Table, frozen=True):
+    distance: Annotated[int, Meta(ge=2, le=8)]
+    per_turn: Count
+
+
+class Combat(Table, frozen=True):
+    die: Annotated[int, Meta(ge=2, le=100)]
+    fort: Annotated[int, Meta(ge=1, le=20)]
+    capital: Annotated[int, Meta(ge=1, le=20)]
+    spoils: Annotated[int, Meta(ge=0, le=100)]
+
+
+class Income(Table, frozen=True):
+    capital: Count
+    monument: Count
+    city: Count
+
+
+class Score(Table, frozen=True):
+    monument: Count
+    city: Count
+    conquest: Count
+
+
+class Rules(Table, frozen=True):
+    settings: Settings
+    nations: dict[str, str]
+    sector: Sector
+    start: Start
+    qualities: Qualities
+    power: Power
+    prices: Prices
+    founding: Founding
+    combat: Combat
+    income: Income
+    score: Score
+
+    def __post_init__(self) -> None:
+        check_handles(self.nations)
+        if max(self.start.health, self.start.nationalism) > self.qualities.highest:
+            raise ValueError("Health and nationalism may not start above qualities.highest")
+        if self.power.lowest > self.power.highest:
+            raise ValueError("power.lowest may not be above power.highest")
