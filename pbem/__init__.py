@@ -1,1 +1,38 @@
-"""A host for strategy games played by email."""
+"""A host for strategy games played by email.
+
+The names here are what the author of a ruleset needs (docs/rulesets.md). Everything else in the
+package may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "EVERYONE", "Dice", "Event", "Language", "Layer", "Mark", "Match", "Move", "Notice", "Order",
+    "OrderFailed", "OrderParser", "Outcome", "PbemError", "Picture", "Problem", "Reason", "Ruleset",
+    "Seat", "Seats", "Spelling", "Stream", "Table", "Tally", "Terrain", "Tile", "Wish", "because",
+    "clone", "load_rules", "seat_from_list", "seen_by",
+]  # fmt: skip
+
+if TYPE_CHECKING:
+    from pbem.core.dice import Dice, Stream
+    from pbem.core.errors import PbemError
+    from pbem.core.events import EVERYONE, Event, Notice, OrderFailed, Reason, because, seen_by
+    from pbem.core.orders import Language, Order, OrderParser
+    from pbem.core.picture import Layer, Mark, Move, Picture, Terrain, Tile
+    from pbem.core.ruleset import Outcome, Problem, Ruleset, Seat, Seats, Table, Tally, Wish, clone
+    from pbem.core.seating import seat_from_list
+    from pbem.core.spelling import Spelling
+    from pbem.host.match import Match
+    from pbem.host.rulesets import load_rules
+else:
+    _HOMES = ("core.events", "core.dice", "core.orders", "core.picture", "core.ruleset")
+    _HOMES += ("core.seating", "host.rulesets", "host.match")
+
+    def __getattr__(name: str) -> object:
+        """Imports on first use, as every command passes through this module."""
+        for home in _HOMES if name in __all__ else ():
+            module = import_module(f"{__name__}.{home}")
+            if hasattr(module, name):
+                return getattr(module, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,101 @@
+"""`pbem simulate`."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pbem.cli.rules import RuleChoice, rule_options
+from pbem.core.errors import PbemError
+
+# Where a game is stopped if its rules do not end it.
+_MOST_TURNS = 1_000
+_COUNT = click.IntRange(1, 100_000)
+
+
+@click.command()
+@rule_options
+@click.option("--games", type=_COUNT, default=10, metavar="N", help="Defaults to 10.")
+@click.option("--turns", type=_COUNT, metavar="N", help="Make this the last turn.")
+@click.option("--bots", type=int, metavar="N", help="Defaults to the game's usual table.")
+@click.option(
+    "--seed", type=int, default=1, metavar="N", help="Of the first game; the rest count up."
+)
+@click.option("--temperaments", default="", metavar="A,B", help="The bots to use. Defaults to all.")
+@click.option("--against-random", is_flag=True, help="All sides but one give random orders.")
+@click.option(
+    "--plot",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE.png",
+    help="Draw the figures too. Needs the plot extra.",
+)
+def simulate(
+    folder: Path,
+    /,
+    games: int,
+    turns: int | None,
+    bots: int | None,
+    seed: int,
+    temperaments: str,
+    against_random: bool,
+    plot: Path | None,
+    **chosen: Any,
+) -> None:
+    """Let bots playtest a ruleset, or GAME's house rules."""
+    from pbem.host.playtest import Trial, play_games
+    from pbem.host.playtest_summary import summarise
+
+    if plot:
+        _check_plot(plot)
+    choice = RuleChoice(folder, **chosen)
+    ruleset, rules = choice.load({"last_turn": turns} if turns else None)
+    trial = Trial(
+        ruleset.name,
+        rules,
+        players=ruleset.seats.usual if bots is None else bots,
+        turns=turns or _MOST_TURNS,
+        temperaments=temperaments.lower().replace(",", " ").split() or list(ruleset.bots),
+        against_random=against_random,
+    )
+    with click.progressbar(
+        play_games(trial, range(seed, seed + games)),
+        length=games,
+        label="Playing",
+        show_pos=True,
+        file=sys.stderr,
+        hidden=not sys.stderr.isatty(),
+    ) as progress:
+        records = list(progress)
+
+    if played := [record for record in records if not record.crash]:
+        summary = summarise(trial, played)
+        click.echo(choice.templates(ruleset).render("host/simulation.txt", s=summary), nl=False)
+        if plot:
+            from pbem.host.playtest_plots import draw_plots
+
+            _save(plot, draw_plots(summary))
+    if broken := [record for record in records if record.crash]:
+        raise PbemError(
+            f"{len(broken)} of {games} games broke, the first on turn {broken[0].turns} with "
+            f"--seed {broken[0].seed}: {broken[0].crash}. Check any tables that you changed, or "
+            "send this to the ruleset's author."
+        )
+
+
+def _check_plot(path: Path) -> None:
+    """Before the games, which may take an hour."""
+    if find_spec("matplotlib") is None:
+        raise PbemError("--plot needs matplotlib. Install it with: pip install matplotlib")
+    if path.suffix.lower() != ".png":
+        raise PbemError(f"The plots are a PNG picture. Call the file {path.stem}.png.")
+    if not path.parent.is_dir():
+        raise PbemError(f"There is no folder {path.parent} for the plots. Make it first.")
+
+
+def _save(path: Path, png: bytes) -> None:
+    try:
+        path.write_bytes(png)
+    except OSError as error:
+        raise PbemError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None
