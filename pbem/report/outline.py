@@ -16,6 +16,7 @@ _KINDS = {
 _ONE_LINE_KINDS = ("section", "heading", "paragraph", "map")
 _CLOSING_MARKS = tuple(".,;:)")
 _FIGURE_CELLS = 3
+_NOTE = "    "
 
 
 class Entry(Struct, gc=False):
@@ -160,7 +161,7 @@ def _table_lines(entries: Sequence[Entry]) -> Iterator[str]:
     for position, entry in enumerate(entries):
         if position == 1 or entry.marker == "|=":
             yield columns.rule
-        yield from columns.lines(entry.cells) if entry.cells else hanging(entry.text, *["    "] * 2)
+        yield from columns.lines(entry.cells) if entry.cells else hanging(entry.text, _NOTE, _NOTE)
 
 
 def _figure_lines(entries: Sequence[Entry]) -> Iterator[str]:

@@ -52,7 +52,8 @@ class Report:
 
     @cached_property
     def _blocks(self) -> list[Block]:
-        return read_outline(f"{self._render('opening.jinja')}\n{self._render('report.jinja')}")
+        parts = map(self._render, ("opening.jinja", "report.jinja"))
+        return [block for part in parts for block in read_outline(part)]
 
     @cached_property
     def _form(self) -> str:
@@ -127,5 +128,5 @@ class Report:
 def gm_report(templates: Templates, state: Struct, events: Sequence[Event], facts: Facts) -> str:
     context = {"state": state, "events": events, "facts": facts}
     parts = (_layout(templates, name, **context) for name in ("opening.jinja", "gm.jinja"))
-    body = as_text(read_outline("\n".join(parts)))
+    body = as_text(block for part in parts for block in read_outline(part))
     return _layout(templates, "gm.txt", body=Trusted(body), **context)

@@ -24,13 +24,13 @@ GUARD, BAR, HASH = "\x02", "\x03", "\x04"
 _LINE_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _CONTROLS: dict[int, str | None] = {
-    **dict.fromkeys([0, 1, *range(5, 9), *range(14, 32), *range(127, 160), *_DIRECTION_OVERRIDES]),
+    **dict.fromkeys([*range(9), *range(14, 32), *range(127, 160), *_DIRECTION_OVERRIDES]),
     **dict.fromkeys(map(ord, _LINE_BREAKS), "\n"),
 }
-_HASHES = "#＃﹟"
-_LEADING_HASH = re.compile(rf"^((?:[^\w\n{_HASHES}{HASH}]|[\d_])*+)[{_HASHES}{HASH}]", re.MULTILINE)
-_LEADING_VALUE_HASH = re.compile(rf"^((?:[^\w\n{HASH}]|[\d_])*+){HASH}", re.MULTILINE)
-_ANY_HASH = re.compile(f"[{_HASHES}]")
+_HASH = re.compile("[#＃﹟]")
+# A line up to its last hash ahead of any letter: readers skip quote marks, bullets and numbers.
+_LEADING_HASHES = re.compile(r"^(?:[^\w\n]|[\d_])*[#＃﹟]", re.MULTILINE)
+_LEADING_VALUE_HASHES = re.compile(rf"^(?:[^\w\n]|[\d_])*{HASH}", re.MULTILINE)
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     wording.money, wording.signed, wording.number, wording.plural, wording.listed, wording.place,
@@ -48,14 +48,16 @@ class Trusted(str):
 
 def defuse(text: str) -> str:
     """Turns a `#` that leads a line into a sharp sign, which no reader takes for a directive."""
-    return _LEADING_HASH.sub(r"\1♯", text) if "#" in text or not text.isascii() else text
+    if _HASH.search(text):
+        text = _LEADING_HASHES.sub(lambda start: _HASH.sub("♯", start[0]), text)
+    return text
 
 
 def defuse_values(text: str) -> str:
     """The same for the output of a text template, whose own directives stand."""
     if HASH in text:
-        text = _LEADING_VALUE_HASH.sub(r"\1♯", text).replace(HASH, "#")
-    return text
+        text = _LEADING_VALUE_HASHES.sub(lambda start: start[0].replace(HASH, "♯"), text)
+    return text.replace(HASH, "#")
 
 
 def _printable(value: object) -> str:
@@ -68,14 +70,16 @@ def _into_outline(value: object) -> object:
         return value
     text = str(value)
     if not text.isprintable():
-        text = _printable(text).replace("\n", " ")
+        text = _printable(text.replace(BAR, "|")).replace("\n", " ")
     if "|" in text:
         text = text.replace("|", BAR)
     return text if text[:1].isalnum() else GUARD + text
 
 
 def _into_text(value: object) -> object:
-    return value if type(value) is Trusted else _ANY_HASH.sub(HASH, _printable(value))
+    if type(value) is Trusted:
+        return value
+    return _HASH.sub(HASH, _printable(str(value).replace(HASH, "#")))
 
 
 def _into_html(value: object) -> object:

@@ -223,7 +223,8 @@ def check_overrides(folder: Path, rulesets: Iterable[AnyRuleset]) -> list[str]:
     homes = list(dict.fromkeys(h for game in [*games, None] for h in _shipped_folders(game)))
     known = [path.relative_to(home).as_posix() for home in homes for path in home.glob("*/*")]
     known += [f"{game.name}/{layout}" for game in games for layout in _LAYOUTS]
-    faults, sources = [], {}
+    faults: list[str] = []
+    sources = {}
     for path in paths:
         try:
             sources[path] = _read(path)

@@ -20,7 +20,7 @@ def paint_cards(picture: Picture, livery: Livery, layer: Layer, width: int) -> I
     for mark in layer.marks:
         if mark.shape != "battle":
             held[mark.at].setdefault(mark.owner, []).append(mark)
-    shapes = [s for s in SHAPES if s != "battle" and any(m.shape == s for m in layer.marks)]
+    shapes = sorted({mark.shape for mark in layer.marks} - {"battle"}, key=SHAPES.index)
     pitch = (width - _GAP) // len(window.columns)
     tops = [0]
     for y in window.rows:

@@ -1,7 +1,7 @@
 """What the drawn map and the text map share: who is who, and which part to close in on."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import count
 from string import ascii_uppercase
 from typing import NamedTuple, get_args
 
@@ -79,7 +79,10 @@ def word_for(picture: Picture, shape: Shape) -> str:
 def sides_in(picture: Picture, layers: Iterable[Layer]) -> list[str]:
     """The sides that show on these layers, the viewer first."""
     owners = {
-        thing.owner for layer in layers for thing in chain(layer.tiles, layer.marks, layer.moves)
+        thing.owner
+        for layer in layers
+        for things in (layer.tiles, layer.marks, layer.moves)
+        for thing in things
     }
     shown = [handle for handle in picture.sides if handle in owners]
     return sorted(shown, key=lambda handle: handle != picture.viewer)

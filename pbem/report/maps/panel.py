@@ -124,8 +124,8 @@ class Panel:
 
     def _place(self, at: Point, sprite: Image.Image, right: float, down: float) -> None:
         """Stamps a sprite so many radii from a tile's centre, and keeps names off it."""
-        x, y = self._centres[at]
-        x, y = x + right * self._radius, y + down * self._radius
+        centre = self._centres[at]
+        x, y = centre[0] + right * self._radius, centre[1] + down * self._radius
         stamp(self._canvas, sprite, x, y)
         self._taken.setdefault(at, []).append(_box(sprite, x, y, 0.7))
 
