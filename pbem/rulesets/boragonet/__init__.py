@@ -1,0 +1,36 @@
+"""Boragonet: four alliances of three fight for 55 cities. After the Boragonet Wargame, 0.08."""
+
+from pbem.core.ruleset import Ruleset, Seats
+from pbem.rulesets.boragonet import check, faults, picture, resolve, tally, victory, view, worldgen
+from pbem.rulesets.boragonet.bot import BOTS
+from pbem.rulesets.boragonet.bot.aimless import random_orders
+from pbem.rulesets.boragonet.events import AnyEvent
+from pbem.rulesets.boragonet.orders import LANGUAGE
+from pbem.rulesets.boragonet.rules import KINDS, Rules
+from pbem.rulesets.boragonet.state import State
+
+RULESET = Ruleset(
+    name="boragonet",
+    title="Boragonet",
+    package="pbem",
+    seats=Seats(fewest=12, most=12, usual=12, filled_by_bots=True),
+    turn_hours=10,
+    language=LANGUAGE,
+    rules_type=Rules,
+    state_type=State,
+    view_type=view.View,
+    event_type=AnyEvent,
+    seat=worldgen.seat,
+    setup=worldgen.setup,
+    check=check.check,
+    resolve=resolve.resolve,
+    view=view.view,
+    outcome=victory.outcome,
+    bots=BOTS,
+    picture=picture.picture,
+    world_picture=picture.world_picture,
+    faults=faults.faults,
+    random_orders=random_orders,
+    tally=tally.tally,
+    buildable=lambda _: KINDS,
+)

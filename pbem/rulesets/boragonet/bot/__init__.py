@@ -1,0 +1,25 @@
+"""Commanders who play from their view alone, in the same words as a person."""
+
+from functools import partial
+
+from pbem.core.dice import Dice
+from pbem.rulesets.boragonet.bot.army import command_army
+from pbem.rulesets.boragonet.bot.navy import command_navy
+from pbem.rulesets.boragonet.bot.quartermaster import Temperament, spend
+from pbem.rulesets.boragonet.bot.staff import Staff
+from pbem.rulesets.boragonet.view import View
+
+
+def play(temperament: Temperament, view: View, dice: Dice) -> str:
+    staff = Staff(view)
+    spend(staff, temperament, dice("bot"))
+    command_navy(staff)
+    command_army(staff)
+    return "\n".join(staff.lines)
+
+
+BOTS = {
+    "general": partial(play, Temperament(research_percent=30, armour_percent=60, ships=1)),
+    "admiral": partial(play, Temperament(research_percent=20, armour_percent=50, ships=3)),
+    "scientist": partial(play, Temperament(research_percent=55, armour_percent=60, ships=1)),
+}

@@ -1,0 +1,84 @@
+"""A turn: orders are taken, ten ticks run, and morale is settled."""
+
+from collections.abc import Callable
+
+from pbem.core.dice import Dice
+from pbem.core.events import Notice, OrderFailed
+from pbem.core.ruleset import Orders, clone
+from pbem.rulesets.boragonet.commands import take_orders
+from pbem.rulesets.boragonet.events import Accounts, AnyEvent, Blocked, Unsupplied, WarEnded, badge
+from pbem.rulesets.boragonet.rules import TICKS
+from pbem.rulesets.boragonet.sight import file_sightings, look_around
+from pbem.rulesets.boragonet.state import NO_TASK, Commander, State
+from pbem.rulesets.boragonet.tasks import close_tasks
+from pbem.rulesets.boragonet.tick.attacks import attack
+from pbem.rulesets.boragonet.tick.automatic_fire import fire_on_arrivals
+from pbem.rulesets.boragonet.tick.reinforcements import reinforce
+from pbem.rulesets.boragonet.tick.spending import research_and_build
+from pbem.rulesets.boragonet.tick.steps import take_steps
+from pbem.rulesets.boragonet.tick.supply import pay_and_supply
+from pbem.rulesets.boragonet.turn import Turn
+from pbem.rulesets.boragonet.victory import is_over, standings
+
+TICK: tuple[Callable[[Turn], None], ...] = (
+    pay_and_supply,  # 1
+    research_and_build,  # 2
+    attack,  # 3
+    reinforce,  # 4
+    take_steps,  # 5
+    fire_on_arrivals,  # 6
+    close_tasks,
+    look_around,
+)
+
+
+def resolve(state: State, orders: Orders, dice: Dice) -> tuple[State, list[Notice[AnyEvent]]]:
+    turn = Turn(clone(state), dice)
+    turn.state.turn += 1
+    for handle, problems in take_orders(turn, orders).items():
+        for problem in problems:
+            failure = OrderFailed(orders[handle][problem.index].text, problem.reason)
+            turn.notices.append(Notice((handle,), failure))
+    close_tasks(turn)
+    while turn.tick < TICKS:
+        turn.tick += 1
+        turn.acted, turn.stepped = set(), set()
+        for part in TICK:
+            part(turn)
+    _settle_morale(turn)
+    _wind_up(turn)
+    return turn.state, turn.notices
+
+
+def _settle_morale(turn: Turn) -> None:
+    rules = turn.rules.morale
+    for unit in turn.units():
+        engaged, unsupplied = unit.key in turn.engaged, unit.key in turn.unsupplied
+        if engaged or unsupplied:
+            lost = rules.lost_in_combat * engaged + rules.lost_unsupplied * unsupplied
+            unit.ml = max(unit.ml - lost, 0)
+        else:
+            unit.ml = min(unit.ml + rules.regained, rules.most)
+
+
+def _wind_up(turn: Turn) -> None:
+    file_sightings(turn)
+    for move in turn.moves.values():
+        turn.tell(move, move.unit.owner)
+    for commander in turn.commanders:
+        _report_to(turn, commander)
+    if is_over(turn.state):
+        winner = standings(turn.state)[0]
+        turn.announce(WarEnded(winner.alliance, winner.cities))
+
+
+def _report_to(turn: Turn, commander: Commander) -> None:
+    handle = commander.handle
+    for unit in commander.units:
+        if unit.key in turn.blocked and unit.task != NO_TASK:
+            turn.tell(Blocked(badge(unit), unit.task.order), handle)
+    if hungry := [unit.number for unit in commander.units if unit.key in turn.unsupplied]:
+        turn.tell(Unsupplied(handle, hungry), handle)
+    ledger = turn.ledgers[handle]
+    spent = ledger["supply"], ledger["research"], ledger["building"]
+    turn.tell(Accounts(handle, ledger["income"], *spent, commander.rp), handle)

@@ -1,0 +1,1 @@
+"""The six parts of a tick, a file each."""

@@ -1,0 +1,43 @@
+"""Part 2: research, then building."""
+
+from bisect import insort
+
+from pbem.rulesets.boragonet.events import Built, LevelReached, badge
+from pbem.rulesets.boragonet.rules import TICKS
+from pbem.rulesets.boragonet.state import Commander, new_unit
+from pbem.rulesets.boragonet.turn import Turn
+
+
+def research_and_build(turn: Turn) -> None:
+    for commander in turn.commanders:
+        _research(turn, commander)
+    for commander in turn.commanders:
+        _build(turn, commander)
+
+
+def _research(turn: Turn, spender: Commander) -> None:
+    rules = turn.rules
+    spent = min(spender.research // TICKS, spender.rp)
+    spender.rp -= spent
+    turn.ledgers[spender.handle]["research"] += spent
+    for member in turn.commanders:
+        if member.alliance == spender.alliance:
+            before = rules.level(member.tp)
+            rate = rules.research.own_tp if member is spender else rules.research.ally_tp
+            member.tp += spent * rate
+            if (level := rules.level(member.tp)) > before:
+                turn.tell(LevelReached(turn.tick, member.handle, level), member.handle)
+
+
+def _build(turn: Turn, commander: Commander) -> None:
+    """Queued units appear in order as they can be paid for, skipping occupied cities."""
+    cost = turn.rules.economy.unit_cost
+    for plan in list(commander.queue):
+        if commander.rp < cost or plan.at in turn.board:
+            continue
+        commander.rp -= cost
+        turn.ledgers[commander.handle]["building"] += cost
+        commander.queue.remove(plan)
+        unit = turn.board[plan.at] = new_unit(turn.rules, commander, plan)
+        insort(commander.units, unit, key=lambda unit: unit.number)
+        turn.tell(Built(turn.tick, badge(unit), turn.city_at[unit.at].name, unit.tl), unit.owner)

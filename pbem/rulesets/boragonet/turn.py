@@ -1,0 +1,97 @@
+"""A turn in progress: the state being changed, indexes into it, and what is noted along the way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from pbem.core.dice import Dice
+from pbem.core.events import EVERYONE, Notice
+from pbem.core.hexes import Hex
+from pbem.rulesets.boragonet.chart import chart_of
+from pbem.rulesets.boragonet.events import AnyEvent, BuildDropped, Moved
+from pbem.rulesets.boragonet.rules import ONE_MOV
+from pbem.rulesets.boragonet.state import NEUTRAL, City, Sighting, State, Unit, UnitKey
+
+T = TypeVar("T")
+
+
+class Turn:
+    def __init__(self, state: State, dice: Dice) -> None:
+        self.state = state
+        self.rules = state.rules
+        self.dice = dice
+        self.tick = 0
+        self.notices: list[Notice[AnyEvent]] = []
+
+        self.chart = chart_of(state.terrain, state.cities)
+        self.commanders = list(state.commanders.values())
+        self.alliance = {c.handle: c.alliance for c in self.commanders}
+        self.city_at = {city.at: city for city in state.cities}
+        self.city_named = {city.name: city for city in state.cities}
+        self.board = {unit.at: unit for unit in self.units() if unit.aboard is None}
+
+        # Of this tick:
+        self.acted: set[UnitKey] = set()
+        self.stepped: set[UnitKey] = set()
+        # Of the whole turn:
+        self.engaged: set[UnitKey] = set()
+        self.unsupplied: set[UnitKey] = set()
+        self.blocked: set[UnitKey] = set()
+        self.moves: dict[UnitKey, Moved] = {}
+        self.ledgers: dict[str, Counter[str]] = defaultdict(Counter)
+        self.sightings: dict[str, dict[UnitKey, Sighting]] = {
+            name: {} for name in self.rules.world.alliances
+        }
+
+    def units(self) -> Iterator[Unit]:
+        for commander in self.commanders:
+            yield from commander.units
+
+    def lot(self, options: Sequence[T], *key: str | int) -> T:
+        return options[0] if len(options) == 1 else self.dice(*key).choice(options)
+
+    def can_act(self, unit: Unit) -> bool:
+        return unit.mov_tenths >= ONE_MOV and unit.key not in self.acted
+
+    def act(self, unit: Unit, mov: int = 1) -> None:
+        unit.mov_tenths -= mov * ONE_MOV
+        self.acted.add(unit.key)
+        self.blocked.discard(unit.key)
+
+    def friend_at(self, at: Hex, unit: Unit) -> bool:
+        other = self.board.get(at)
+        return other is not None and self.alliance[other.owner] == self.alliance[unit.owner]
+
+    def enemies_beside(self, unit: Unit) -> list[Unit]:
+        board, alliance = self.board, self.alliance
+        own = alliance[unit.owner]
+        return [
+            board[at]
+            for at in self.chart.around[unit.at]
+            if at in board and alliance[board[at].owner] != own
+        ]
+
+    def remove(self, unit: Unit) -> None:
+        self.state.commanders[unit.owner].units.remove(unit)
+        if unit.aboard is None:
+            del self.board[unit.at]
+
+    def hand_over(self, city: City, handle: str) -> None:
+        """What the old owner had queued there is dropped; it had not been paid for."""
+        if city.owner != NEUTRAL:
+            loser = self.state.commanders[city.owner]
+            for plan in loser.queue:
+                if plan.at == city.at:
+                    dropped = BuildDropped(loser.handle, plan.number, plan.kind, city.name)
+                    self.tell(dropped, loser.handle)
+            loser.queue = [plan for plan in loser.queue if plan.at != city.at]
+        city.owner = handle
+
+    def tell(self, event: AnyEvent, *handles: str) -> None:
+        """Tells these commanders and all their allies."""
+        alliances = [self.alliance[handle] for handle in handles]
+        audience = tuple(handle for handle, name in self.alliance.items() if name in alliances)
+        self.notices.append(Notice(audience, event))
+
+    def announce(self, event: AnyEvent) -> None:
+        self.notices.append(Notice(EVERYONE, event))
