@@ -1,0 +1,34 @@
+"""Which text is a mail address, and which addresses are one person's."""
+
+import re
+
+ADDRESS = re.compile(r"[A-Za-z0-9_][A-Za-z0-9!#$%&'*+/=?^_`{|}~.-]{0,63}@[\w-]+(?:\.[\w-]+)*")
+_LONGEST = 254  # RFC 5321, 4.5.3.1.3
+
+
+def is_address(text: str) -> bool:
+    """Whether we can write to it. Quoted and non-ASCII local parts are not supported."""
+    if len(text) > _LONGEST or not ADDRESS.fullmatch(text) or "=?" in text:
+        return False
+    return on_the_wire(text).isascii()
+
+
+def on_the_wire(address: str) -> str:
+    """With an international domain in the ASCII form that servers take."""
+    if address.isascii():
+        return address
+    local, _, domain = address.rpartition("@")
+    try:
+        return f"{local}@{domain.encode('idna').decode()}"
+    except UnicodeError:
+        return address
+
+
+def canonical(address: str) -> str:
+    """In lower case, and without its +tag."""
+    local, at, domain = on_the_wire(address.strip()).lower().rpartition("@")
+    return f"{local.partition('+')[0]}{at}{domain}"
+
+
+def same(one: str, other: str) -> bool:
+    return canonical(one) == canonical(other)

@@ -1,0 +1,128 @@
+"""What IMAP and SMTP connections share: the credential, TLS, and plain words for a failure."""
+
+import os
+import socket
+import ssl
+import subprocess
+from pathlib import Path
+
+from pbem.core.text import decode, split_lines, tidy
+from pbem.mail.providers import PROVIDERS
+from pbem.mail.settings import MailError, Server
+
+
+def credential(server: Server, home: Path) -> str:
+    """The password or token. It is read afresh for each connection, as tokens expire."""
+    if server.password_env:
+        text = os.environ.get(server.password_env, "")
+        # Its name is left out, since people put the password itself there by mistake.
+        empty = (
+            f"The variable that password_env names in [{server.table}] is not set. "
+            "Set it where pbem runs (cron has its own environment), or use password_file."
+        )
+    elif server.password_file:
+        text = _from_file(server, home)
+        empty = f"The password_file of [{server.table}] is empty. Put the password in it."
+    elif server.password_command:
+        text = _from_command(server, home)
+        empty = f"The password_command of [{server.table}] printed nothing. Try it by hand."
+    else:
+        text = ""
+        empty = f"Set password_env, password_file or password_command in [{server.table}]."
+    if not text.strip():
+        raise MailError(empty)
+    return split_lines(text.strip())[0].strip()
+
+
+def _from_file(server: Server, home: Path) -> str:
+    path = site_path(home, server.password_file)
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(2**16))
+    except OSError as error:
+        raise MailError(
+            f"Cannot read {path}: {error.strerror}. Check password_file in [{server.table}]."
+        ) from None
+
+
+def _from_command(server: Server, home: Path) -> str:
+    problem = f"The password_command of [{server.table}]"
+    try:
+        done = subprocess.run(
+            server.password_command,
+            shell=True,
+            cwd=home,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # it may hold the secret
+            timeout=server.timeout,
+        )
+    except subprocess.TimeoutExpired:
+        raise MailError(
+            f"{problem} took over {server.timeout:g} seconds. It must not ask for anything."
+        ) from None
+    if done.returncode:
+        raise MailError(f"{problem} failed with status {done.returncode}. Try it by hand.")
+    return decode(done.stdout)
+
+
+def site_path(home: Path, setting: str) -> Path:
+    return home / os.path.expanduser(setting)  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def tls_context(server: Server, home: Path) -> ssl.SSLContext:
+    """Always verifying: smtplib's own default checks nothing."""
+    path = site_path(home, server.ca_file) if server.ca_file else None
+    try:
+        return ssl.create_default_context(cafile=path)
+    except OSError:
+        raise MailError(
+            f"Cannot read certificates from {path}. Point ca_file in [{server.table}] "
+            "at a PEM file, or remove it."
+        ) from None
+
+
+def outage(server: Server, error: BaseException, secret: str) -> MailError:
+    # Both libraries wrap a socket's error in one of their own.
+    cause = error.__context__ if isinstance(error.__context__, OSError) else error
+    table = f"[{server.table}]"
+    match cause:
+        case ssl.SSLCertVerificationError():
+            problem = f"has a certificate that cannot be trusted ({cause.verify_message})"
+            remedy = f"Check host in {table}; for a private authority, set ca_file."
+        case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
+            problem = "does not speak TLS on that port"
+            remedy = f'Try security = "starttls" in {table}, or another port.'
+        case TimeoutError():
+            problem = f"gave no answer in {server.timeout:g} seconds"
+            remedy = f"If this lasts, check that port and security in {table} belong together."
+        case socket.gaierror() | UnicodeError():
+            problem = "cannot be found"
+            remedy = f"Check host in {table}, and the network."
+        case ConnectionRefusedError():
+            problem = "refused the connection"
+            remedy = f"Check that it is running, and host and port in {table}."
+        case _:
+            problem = f"failed ({quoted(str(error), secret) or 'the connection broke'})"
+            remedy = f"If this lasts, check {table} in pbem.toml."
+    return MailError(f"The {server.name} {problem}. {remedy}")
+
+
+def login_refused(server: Server, reply: str, secret: str) -> MailError:
+    advice = (p.advice for p in PROVIDERS.values() if server.host in (p.imap.host, p.smtp.host))
+    remedy = next(advice, f"Check user and the password in [{server.table}].")
+    return MailError(
+        f"The {server.name} refused the login of {server.user} ({quoted(reply, secret)}). {remedy}"
+    )
+
+
+def no_starttls(server: Server) -> MailError:
+    return MailError(
+        f"The {server.name} does not offer STARTTLS. "
+        f'Try security = "tls" and port = {server.usual_ports["tls"]} in [{server.table}].'
+    )
+
+
+def quoted(reply: str, secret: str) -> str:
+    """A server's words, fit for a log: it may have repeated what we sent."""
+    return tidy((reply.replace(secret, "***") if secret else reply)[:300])

@@ -1,0 +1,178 @@
+"""New mail by UID. The mailbox is only read: no flag is set or looked at, and nothing is moved."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+from msgspec import Struct
+
+from pbem.core.errors import did_you_mean
+from pbem.mail import connection
+from pbem.mail.limits import LARGEST_MESSAGE
+from pbem.mail.settings import Imap, MailError
+
+_BATCH_MESSAGES = 100
+_BATCH_BYTES = 2 * LARGEST_MESSAGE
+_SPAM_NAMES = frozenset(("spam", "junk", "junk email", "junk e-mail", "bulk", "bulk mail"))
+
+
+class Cursor(Struct, frozen=True):
+    validity: int
+    uid: int  # the last one dealt with
+
+
+class Fetched(Struct, frozen=True):
+    raw: bytes  # only the headers, if it is too large
+    arrived: datetime
+    size: int
+    spam: bool = False  # its sender is likely forged
+
+
+class Batch(Struct, frozen=True):
+    """Store its messages and its cursor together, and a broken fetch loses nothing."""
+
+    folder: str
+    cursor: Cursor
+    messages: list[Fetched]
+
+
+class _Listed(Struct, frozen=True):
+    uid: int
+    arrived: datetime
+    size: int
+
+
+def fetch(
+    imap: Imap, home: Path, cursors: Mapping[str, Cursor], since: datetime
+) -> Iterator[Batch]:
+    """All that is past the cursors and arrived from `since` on, or else a MailError."""
+    with _session(imap, home) as client:
+        for folder, spam in _folders(client, imap):
+            for cursor, listed in _new_in(client, folder, cursors.get(folder), since):
+                yield Batch(folder, cursor, _download(client, listed, spam))
+
+
+@contextmanager
+def _session(imap: Imap, home: Path) -> Iterator[IMAPClient]:
+    if not imap.user:
+        raise MailError("Set user in [imap]: it is usually the mailbox's address.")
+    secret = connection.credential(imap, home)
+    context = None if imap.security == "none" else connection.tls_context(imap, home)
+    client = None
+    try:
+        client = IMAPClient(
+            imap.host,
+            imap.port_number,
+            ssl=imap.security == "tls",
+            ssl_context=context,
+            timeout=imap.timeout,
+        )
+        client.normalise_times = False
+        if imap.security == "starttls":
+            if not client.has_capability("STARTTLS"):
+                raise connection.no_starttls(imap)
+            client.starttls(context)
+        _log_in(client, imap, secret)
+        yield client
+        with suppress(OSError, IMAPClientError):
+            client.logout()
+    except (OSError, IMAPClientError, ValueError) as error:
+        raise connection.outage(imap, error, secret) from None
+    finally:
+        if client:
+            # After a failure, a polite LOGOUT would wait out a second timeout.
+            with suppress(OSError):
+                client.shutdown()
+
+
+def _log_in(client: IMAPClient, imap: Imap, secret: str) -> None:
+    try:
+        if imap.auth == "xoauth2":
+            client.oauth2_login(imap.user, secret)
+        elif (imap.user + secret).isascii():
+            client.login(imap.user, secret)
+        else:
+            client.plain_login(imap.user, secret)
+    except LoginError as error:
+        if isinstance(error.__context__, IMAPClientAbortError):
+            raise  # the connection broke; the password may well be right
+        reply = str(error).removeprefix("b'").removesuffix("'")
+        raise connection.login_refused(imap, reply, secret) from None
+
+
+def _folders(client: IMAPClient, imap: Imap) -> Iterator[tuple[str, bool]]:
+    """Each folder to read, and whether it holds spam."""
+    yield "INBOX", False
+    if not (imap.spam or imap.folders):
+        return
+    spam: dict[str, bool] = {}
+    for flags, _, name in client.list_folders():
+        marks = {flag.lower() for flag in flags}
+        if rb"\noselect" not in marks:
+            last = name.replace(".", "/").rpartition("/")[2]
+            spam[name] = rb"\junk" in marks or last.lower() in _SPAM_NAMES
+    wanted = [name for name in spam if spam[name] and imap.spam]
+    spelt = {name.casefold(): name for name in spam}
+    for name in imap.folders:
+        if name.casefold() not in spelt:
+            raise MailError(
+                f"The mailbox has no folder '{name}'. Correct folders in [imap]."
+                + did_you_mean(name, spam)
+            )
+        wanted.append(name if name in spam else spelt[name.casefold()])
+    yield from ((name, spam[name]) for name in dict.fromkeys(wanted) if name.upper() != "INBOX")
+
+
+def _new_in(
+    client: IMAPClient, folder: str, cursor: Cursor | None, since: datetime
+) -> Iterator[tuple[Cursor, list[_Listed]]]:
+    status = client.select_folder(folder, readonly=True)
+    validity = status.get(b"UIDVALIDITY", 0)
+    last = cursor.uid if cursor and cursor.validity == validity else 0
+    # SINCE goes by the day, in the server's time zone.
+    day = (since - timedelta(days=2)).date()
+    found = client.search(["UID", f"{last + 1}:*", "SINCE", day]) if status[b"EXISTS"] else []
+    # "n:*" matches the newest message even when its UID is below n (RFC 3501, 6.4.8).
+    uids = sorted(uid for uid in found if uid > last)
+    for start in range(0, len(uids), _BATCH_MESSAGES):
+        listed = _list(client, uids[start : start + _BATCH_MESSAGES])
+        for group in _by_weight([m for m in listed if m.arrived >= since.replace(microsecond=0)]):
+            cursor = Cursor(validity, group[-1].uid)
+            yield cursor, group
+    reached = Cursor(validity, max([last, *uids]))
+    if reached != cursor:
+        yield reached, []
+
+
+def _list(client: IMAPClient, uids: list[int]) -> list[_Listed]:
+    facts = client.fetch(uids, ["INTERNALDATE", "RFC822.SIZE"])
+    listed = []
+    for uid in uids:
+        if (size := facts.get(uid, {}).get(b"RFC822.SIZE")) is not None:
+            arrived = facts[uid].get(b"INTERNALDATE") or datetime.now(UTC)
+            listed.append(_Listed(uid, arrived.astimezone(UTC), size))
+    return listed
+
+
+def _by_weight(listed: list[_Listed]) -> Iterator[list[_Listed]]:
+    group: list[_Listed] = []
+    for message in listed:
+        group.append(message)
+        if sum(each.size for each in group) >= _BATCH_BYTES:
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def _download(client: IMAPClient, listed: list[_Listed], spam: bool) -> list[Fetched]:
+    raw: dict[int, bytes | None] = {}
+    for section, oversize in (("[]", False), ("[HEADER]", True)):
+        if uids := [m.uid for m in listed if (m.size > LARGEST_MESSAGE) == oversize]:
+            parts = client.fetch(uids, [f"BODY.PEEK{section}"])
+            raw |= {uid: parts.get(uid, {}).get(f"BODY{section}".encode()) for uid in uids}
+    # A message that someone has deleted meanwhile is absent, or has no body (RFC 2180, 4.1).
+    return [Fetched(body, m.arrived, m.size, spam) for m in listed if (body := raw[m.uid])]

@@ -1,0 +1,124 @@
+"""What a message's outer headers say: who sent it, when, and whether a person did."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+from pbem.core.text import decode, tidy
+from pbem.mail.addresses import is_address
+from pbem.mail.charsets import to_text
+
+Kind = Literal["human", "automatic", "bounce"]
+
+MESSAGE_ID = re.compile(r"<[!-;=?A-~]{1,200}@[!-;=?A-~]{1,200}>")
+_ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s+(?==\?))?)+", re.IGNORECASE)
+_ASIDES = re.compile(r'"(?:[^"\\]|\\.)*"|\((?:[^()\\]|\\.|\([^()]*\))*\)')
+_DAEMON = re.compile(r"(?i)(^|<)(mailer-daemon|postmaster)(@|>|$)")
+_ROBOT = re.compile(r"(?i)(no|do-?not)[-_.]?reply[@+.-]|owner-|[^@]*-(request|bounces)[@+]")
+_AUTOMATIC_HEADERS = (
+    "List-Id",
+    "List-Post",
+    "List-Unsubscribe",
+    "X-Autoreply",
+    "X-Autorespond",
+)
+_AUTOMATIC_SUBJECT = re.compile(r"(?i)(auto(matic)?[ -]?(reply|response)|out of office[ \w]*):")
+
+
+def values(message: Message, name: str) -> list[str]:
+    """Each header of that name, unfolded; 8-bit ones are read as UTF-8 if they can be."""
+    return [
+        " ".join(decode(value.encode("ascii", "surrogateescape")).split())
+        for key, value in message.raw_items()
+        if key.lower() == name.lower()
+    ]
+
+
+def first(message: Message, name: str) -> str:
+    return next(iter(values(message, name)), "")
+
+
+def subject(message: Message) -> str:
+    return tidy(_ENCODED_WORDS.sub(_decoded, first(message, "Subject")))
+
+
+def _decoded(words: re.Match[str]) -> str:
+    try:
+        pieces = decode_header(words[0])
+    except (HeaderParseError, ValueError):
+        return words[0]
+    return "".join(
+        to_text(piece, charset or "") if isinstance(piece, bytes) else piece
+        for piece, charset in pieces
+    )
+
+
+def sender(message: Message) -> str:
+    """The one address in From. With two, a signature for one could vouch for the other."""
+    text = _ASIDES.sub(" ", ",".join(values(message, "From")))
+    found: list[str] = re.findall(r"<([^<>]*)>", text) or re.findall(r"[^\s,;]+", text)
+    addresses = {each.strip() for each in found if "@" in each}
+    address = addresses.pop() if len(addresses) == 1 else ""
+    return address if is_address(address) else ""
+
+
+def message_ids(message: Message, *names: str) -> tuple[str, ...]:
+    found = (id for name in names for id in MESSAGE_ID.findall(first(message, name)))
+    return tuple(dict.fromkeys(found))
+
+
+def written(message: Message, arrived: datetime) -> datetime:
+    """A Date in the future would let one message outrank all that follow it."""
+    moment = arrived
+    with suppress(ValueError, OverflowError, IndexError):
+        date = parsedate_to_datetime(first(message, "Date"))
+        moment = min(arrived, date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC))
+    return moment.astimezone(UTC).replace(microsecond=0)
+
+
+def kind(message: Message) -> Kind:
+    content_type = first(message, "Content-Type").lower()
+    report = content_type.startswith("multipart/report")
+    if (
+        (report and "delivery-status" in content_type)
+        or "X-Failed-Recipients" in message
+        or _DAEMON.search(_ASIDES.sub("", first(message, "From")).strip())
+    ):
+        return "bounce"
+    automatic = (
+        report
+        or not re.match(r"(?i)no\b|$", _ASIDES.sub("", first(message, "Auto-Submitted")).strip())
+        or first(message, "Return-Path").replace(" ", "") == "<>"
+        or first(message, "Precedence").lower() in ("bulk", "list", "junk", "auto_reply")
+        or first(message, "X-Apple-Action").upper() == "VACATION"
+        or any(name in message for name in _AUTOMATIC_HEADERS)
+        or _AUTOMATIC_SUBJECT.match(subject(message))
+        or _ROBOT.match(sender(message))
+    )
+    return "automatic" if automatic else "human"
+
+
+def verified_by(message: Message) -> str:
+    """The server that vouches for From. Only the topmost header is not the sender's own work."""
+    header = _ASIDES.sub(" ", first(message, "Authentication-Results")).lower()
+    clauses = [clause.split() for clause in re.sub(" ?= ?", "=", header).split(";")]
+    domain = sender(message).rpartition("@")[2].lower()
+    if not (domain and clauses[0] and any(_passes(clause, domain) for clause in clauses)):
+        return ""
+    return "unnamed" if "=" in clauses[0][0] else clauses[0][0]
+
+
+def _passes(clause: list[str], domain: str) -> bool:
+    facts = {key: value for key, _, value in (word.partition("=") for word in clause)}
+    match clause:
+        case ["dmarc=pass", *_]:
+            return facts.get("header.from", domain) == domain
+        case ["dkim=pass", *_]:
+            signer = facts.get("header.d") or facts.get("header.i", "").rpartition("@")[2]
+            return "." in signer and f".{domain}".endswith(f".{signer}")
+    return False

@@ -1,0 +1,18 @@
+"""How much of a stranger's making we are willing to read."""
+
+from pbem.core.errors import PbemError
+
+LARGEST_MESSAGE = 10 * 2**20
+MOST_PARTS = 200
+DEEPEST_NESTING = 20
+# The largest message, all in base64, has 135,000 lines.
+MOST_LINES = 200_000
+MOST_TAGS = 200_000
+
+
+class OverLimit(PbemError):
+    def __init__(self, limit: str) -> None:
+        super().__init__(
+            f"A message may hold at most {limit}. "
+            "Send a fresh one, without attachments or quoted text."
+        )

@@ -1,0 +1,139 @@
+"""A body as lines, each known as typed or quoted. Structure is trusted, as words get translated."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct, structs
+
+
+class Line(Struct, frozen=True):
+    text: str  # without quote marks
+    quoted: bool = False
+    # What starts here, and so ends whatever the writer was typing.
+    starts: Literal["", "signature", "quote", "file"] = ""
+
+
+_PLAIN_SPACE = str.maketrans(
+    dict.fromkeys("\u00a0\u2007\u202f", " ")
+    | dict.fromkeys("\0\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff")
+)
+_QUOTE_MARKS = re.compile(r"(?!>From )\s*>[>\s]*")
+_LINK = re.compile(r" ?[<\[](?:https?://|mailto:|tel:|cid:)([^<>\[\]\s]*)[>\]]")
+_SIGNATURE = re.compile(
+    r"(--|—|_{8,}|-{8,}|-----BEGIN PGP SIGNATURE-----)$"
+    r"|(sent (from|with|via|using)|get outlook for|envoyé (de|depuis)|enviado d(esde|[eo])"
+    r"|inviato da|verzonden (vanaf|met)|skickat från|wysłane z|отправлено (с|из)) "
+    r"|(von|gesendet (von|mit)) (meinem|der|outlook)|\w+から送信$|发自我的"
+    r"|\W*(confidentiality( notice)?|disclaimer|legal notice)\b"
+    r"|(the information (contained )?in )?this (e-?mail|message|communication)\b.{0,80}"
+    r"\b(confidential|intended|privileged|virus|attachments|files transmitted)",
+    re.IGNORECASE,
+)
+_LONGEST_CLUE = 300
+_FIELD = re.compile(r"\*?[^\W\d_][\w .'-]{0,20}(:\*?( |$)|：)")
+_RULE = re.compile(r"[-_]{8,}$|-{2,} ?\w[^-]*-{2,}$")
+_ORIGINAL = re.compile(r"(?i)-+ ?(original|forwarded) message ?-+$|begin forwarded message:$")
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+_WHEN = re.compile(r"(?<!\d)(20\d\d|\d\d?:\d\d|\d\d?[/.]\d\d?[/.]\d\d)(?!\d)")
+_WROTE = re.compile(
+    r"(?i)\b(wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|napisał|пишет)"
+    r"|написал|写道"
+)
+
+
+def unflowed(lines: Iterable[str], delete_space: bool) -> Iterator[str]:
+    """Undoes format=flowed (RFC 3676): a line that ends in a space goes on, at its own depth."""
+    pieces: list[str] = []
+    open_depth = 0
+    for line in lines:
+        text = line.lstrip(">")
+        depth = len(line) - len(text)
+        text = text.removeprefix(" ")
+        if pieces and (depth != open_depth or text == "-- "):
+            yield ">" * open_depth + "".join(pieces)
+            pieces = []
+        flows = text.endswith(" ") and text != "-- "
+        pieces.append(text[:-1] if flows and delete_space else text)
+        open_depth = depth
+        if not flows:
+            yield ">" * depth + "".join(pieces)
+            pieces = []
+    if pieces:
+        yield ">" * open_depth + "".join(pieces)
+
+
+def without_links(text: str) -> str:
+    """In a text part, a link that the client put on a word trails it: word<http://word>."""
+
+    def unless_typed(link: re.Match[str]) -> str:
+        before = text[max(link.start() - 40, 0) : link.start()]
+        word = before.rpartition(" ")[2].lower()
+        added = word and (not link[0].startswith(" ") or link[1].lower().rstrip("/").endswith(word))
+        return "" if added or link[0].lstrip()[1:].startswith("cid:") else link[0]
+
+    return _LINK.sub(unless_typed, text)
+
+
+def marked(lines: Iterable[Line]) -> list[Line]:
+    """The same lines, with quotes and signatures found from their text."""
+    result = [_by_its_marks(line) for line in lines]
+    places = [index for index, line in enumerate(result) if line.text.strip()]
+    filled = [result[index] for index in places]
+    clues = [line.text.strip()[:_LONGEST_CLUE] for line in filled]
+    for n, place in enumerate(places):
+        if filled[n].quoted:
+            continue
+        marks_follow = n + 1 < len(filled) and filled[n + 1].quoted
+        length = _attribution(clues[max(n - 2, 0) : n + 1], marks_follow)
+        if not length and not _heads_original(clues[n : n + 7]):
+            continue
+        start = places[n + 1 - max(length, 1)]
+        # With no marks to show where a quote ends, it runs to the end.
+        end = place + 1 if marks_follow else len(result)
+        result[start:end] = [Line(line.text, True, line.starts) for line in result[start:end]]
+        result[start] = structs.replace(result[start], starts="quote")
+        if not marks_follow:
+            break
+    return result
+
+
+def _by_its_marks(line: Line) -> Line:
+    text = line.text if line.text.isascii() else line.text.translate(_PLAIN_SPACE)
+    marks = _QUOTE_MARKS.match(text)
+    text = text[marks.end() if marks else 0 :].rstrip()
+    signs = _SIGNATURE.match(text.lstrip()[:_LONGEST_CLUE])
+    return Line(text, line.quoted or bool(marks), line.starts or ("signature" if signs else ""))
+
+
+def _attribution(lines: Sequence[str], marks_follow: bool) -> int:
+    """How many of these lines, counted from the last, make an "On Monday, X wrote:"."""
+    colon = lines[-1].endswith((":", "："))
+    if not (colon or marks_follow):
+        return 0
+    for length in range(1, len(lines) + 1):
+        text = " ".join(lines[-length:])
+        if lines[-length].startswith(("#", ";")):
+            break
+        named = _ADDRESS.search(text) or (colon and _WROTE.search(text))
+        if named and _WHEN.search(lines[-length]):
+            return length
+    last = lines[-1]
+    if not colon or ";" in last:
+        return 0
+    return int(marks_follow or bool(_ADDRESS.search(last) and _WROTE.search(last)))
+
+
+def _heads_original(lines: Sequence[str]) -> bool:
+    """Whether the From, Sent, To and Subject of an earlier message start here."""
+    if _ORIGINAL.match(lines[0]):
+        return True
+    ruled = bool(_RULE.match(lines[0])) and len(lines) > 1
+    if not _FIELD.match(lines[ruled]):
+        return False
+    fields = [line for line in lines if _FIELD.match(line)]
+    if len(fields) < 3 or not any(map(_WHEN.search, fields)):
+        return False
+    # A lone "Orders:" may stand a few lines above the real fields.
+    in_a_row = all(map(_FIELD.match, lines[:3]))
+    return ruled or bool(_ADDRESS.search(lines[0])) or (in_a_row and len(fields) > 3)

@@ -1,0 +1,67 @@
+"""A raw message to what the host needs of it. No mail, however broken, raises an error here."""
+
+import re
+from datetime import datetime
+from hashlib import sha256
+
+from msgspec import Struct
+
+from pbem.mail import headers, mime
+from pbem.mail.bounces import failed_addresses
+from pbem.mail.limits import LARGEST_MESSAGE, OverLimit
+from pbem.mail.lines import Line
+
+
+class Message(Struct, frozen=True, kw_only=True):
+    sender: str  # empty if From holds no usable address
+    subject: str
+    message_id: str
+    references: tuple[str, ...]
+    written: datetime
+    kind: headers.Kind
+    failed: tuple[str, ...]  # the addresses that a bounce gives up on
+    verified_by: str  # the server that saw DMARC or DKIM pass for the sender
+    refusal: str  # the limit that it passed, in a sentence
+    readings: tuple[tuple[Line, ...], ...]  # of the one body, best first
+
+    @property
+    def text(self) -> str:
+        """What its writer typed."""
+        lines = self.readings[0] if self.readings else ()
+        return "\n".join(line.text for line in lines if not line.quoted).strip()
+
+
+def read_message(raw: bytes, arrived: datetime, size: int = 0) -> Message:
+    """`size` is the whole message's, where `raw` is only its headers."""
+    head = mime.parse_head(raw)
+    kind = headers.kind(head)
+    try:
+        if max(size, len(raw)) > LARGEST_MESSAGE:
+            raise OverLimit(f"{LARGEST_MESSAGE // 2**20} MB")
+        whole = mime.parse(raw)
+        readings, refusal = mime.readings(whole), ""
+    except OverLimit as error:
+        whole, readings, refusal = head, (), str(error)
+    return Message(
+        sender=headers.sender(head),
+        subject=headers.subject(head),
+        message_id=next(iter(headers.message_ids(head, "Message-ID")), ""),
+        references=headers.message_ids(head, "References", "In-Reply-To"),
+        written=headers.written(head, arrived),
+        kind=kind,
+        failed=failed_addresses(whole) if kind == "bounce" else (),
+        verified_by=headers.verified_by(head),
+        refusal=refusal,
+        readings=readings,
+    )
+
+
+def identity(raw: bytes) -> str:
+    """The same for two deliveries of one message, whatever each server on the way has added."""
+    head = mime.parse_head(raw)
+    names = ["From", "Date", "Message-ID", "Subject"]
+    if "Date" not in head and "Message-ID" not in head:
+        names.append("Received")  # all that tells a second sending from a second copy
+    body = re.split(rb"\n\r?\n", raw.lstrip(), maxsplit=1)[-1]
+    said = "\n".join(headers.first(head, name) for name in names)
+    return sha256(said.encode() + b"\0" + body.replace(b"\r\n", b"\n").rstrip()).hexdigest()

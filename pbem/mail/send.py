@@ -1,0 +1,151 @@
+"""Sending over SMTP, one recipient at a time, with each failure classed as passing or final."""
+
+import re
+import smtplib
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pbem.core.errors import PbemError
+from pbem.mail import connection
+from pbem.mail.addresses import is_address, on_the_wire
+from pbem.mail.settings import MailError, Smtp
+
+# Left to itself, smtplib asks the DNS for this machine's name, with no timeout.
+_OUR_NAME = "[127.0.0.1]"
+_CHALLENGE, _LOGGED_IN, _TOO_LARGE = 334, 235, 552
+# A 5xx is meant to be final, but these are about our account and end with the day or a setting.
+_ACCOUNT_TROUBLE = re.compile(
+    r"^(421|53[0458])|\b5\.(4\.5|1\.[78]|7\.60)\b|(sending|daily|hourly|rate) (limit|quota)"
+    r"|authentication (is )?required|SubmissionQuota|OutboundSpam|sender address rejected",
+    re.IGNORECASE,
+)
+_MAY_PASS = re.compile(
+    r"^4|\b5\.2\.2\b|relay(ing)? (access )?(denied|not)|to relay|quota|too many|try again"
+    r"|mailbox (is )?full",
+    re.IGNORECASE,
+)
+
+
+class Refused(PbemError):
+    """One message was not taken; others may be."""
+
+    def __init__(self, message: str, *, final: bool) -> None:
+        super().__init__(message)
+        self.final = final
+
+
+class Post:
+    def __init__(self, smtp: Smtp, home: Path) -> None:
+        self._smtp = smtp
+        self._secret = connection.credential(smtp, home) if smtp.user else ""
+        self._context = None if smtp.security == "none" else connection.tls_context(smtp, home)
+        self._open()
+
+    def send(self, sender: str, recipient: str, raw: bytes) -> None:
+        if not is_address(recipient):
+            raise Refused(f"{recipient!r} is not an address that mail can go to.", final=True)
+        try:
+            self._send_once(sender, recipient, raw)
+        except MailError:
+            if not self._used or self._client.sock:
+                raise
+            # Servers hang up after so many messages or refusals, and take more on a new line.
+            self._open()
+            self._send_once(sender, recipient, raw)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._client.quit()
+        self._client.close()
+
+    def _open(self) -> None:
+        smtp = self._smtp
+        self._used = False
+        try:
+            self._client = self._dial()
+            try:
+                self._greet()
+            except BaseException:
+                self._client.close()
+                raise
+        except smtplib.SMTPAuthenticationError as error:
+            reply = _reply(error.smtp_code, error.smtp_error)
+            raise connection.login_refused(smtp, reply, self._secret) from None
+        except (OSError, ValueError) as error:
+            raise connection.outage(smtp, error, self._secret) from None
+
+    def _dial(self) -> smtplib.SMTP:
+        host, port, timeout = self._smtp.host, self._smtp.port_number, self._smtp.timeout
+        if self._smtp.security == "tls":
+            return smtplib.SMTP_SSL(host, port, _OUR_NAME, timeout=timeout, context=self._context)
+        return smtplib.SMTP(host, port, _OUR_NAME, timeout=timeout)
+
+    def _greet(self) -> None:
+        self._client.ehlo_or_helo_if_needed()
+        if self._smtp.security == "starttls":
+            if not self._client.has_extn("starttls"):
+                raise connection.no_starttls(self._smtp)
+            self._client.starttls(context=self._context)
+            self._client.ehlo_or_helo_if_needed()
+        user, secret = self._smtp.user, self._secret
+        if not user:
+            return
+        if not self._client.has_extn("auth"):
+            raise MailError(
+                f"The {self._smtp.name} offers no login. Remove user from [smtp], "
+                'or try security = "starttls".'
+            )
+        if self._smtp.auth == "xoauth2":
+            self._authenticate("XOAUTH2", f"user={user}\1auth=Bearer {secret}\1\1")
+        elif (user + secret).isascii():
+            self._client.login(user, secret)
+        else:
+            self._authenticate("PLAIN", f"\0{user}\0{secret}")
+
+    def _authenticate(self, mechanism: str, response: str) -> None:
+        """SMTP.auth can send only ASCII, and takes a 503 for success."""
+        encoded = b64encode(response.encode()).decode()
+        code, text = self._client.docmd("AUTH", f"{mechanism} {encoded}")
+        if code == _CHALLENGE:  # XOAUTH2 explains a refusal, and waits for an empty line
+            code, text = self._client.docmd("")
+        if code != _LOGGED_IN:
+            raise smtplib.SMTPAuthenticationError(code, text)
+
+    def _send_once(self, sender: str, recipient: str, raw: bytes) -> None:
+        try:
+            self._client.sendmail(on_the_wire(sender), [on_the_wire(recipient)], raw)
+        except smtplib.SMTPRecipientsRefused as error:
+            raise self._refusal(*next(iter(error.recipients.values()))) from None
+        except smtplib.SMTPResponseException as error:
+            ours = isinstance(error, smtplib.SMTPSenderRefused) and error.smtp_code != _TOO_LARGE
+            raise self._refusal(error.smtp_code, error.smtp_error, ours) from None
+        except OSError as error:
+            self._client.close()
+            raise connection.outage(self._smtp, error, self._secret) from None
+        self._used = True
+
+    def _refusal(self, code: int, text: bytes | str, ours: bool = False) -> PbemError:
+        reply = connection.quoted(_reply(code, text), self._secret)
+        if ours or _ACCOUNT_TROUBLE.search(reply):
+            return MailError(
+                f"The {self._smtp.name} is taking no mail from us ({reply}). Mail waits in the "
+                "outbox; if this lasts, check the account, address and [smtp] in pbem.toml."
+            )
+        self._used = True
+        final = code >= 500 and not _MAY_PASS.search(reply)
+        return Refused(f"The mail server answered: {reply}", final=final)
+
+
+@contextmanager
+def connect(smtp: Smtp, home: Path) -> Iterator[Post]:
+    post = Post(smtp, home)
+    try:
+        yield post
+    finally:
+        post.close()
+
+
+def _reply(code: int, text: bytes | str) -> str:
+    return f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"
