@@ -2,7 +2,17 @@
 
 from pbem.core.ruleset import Ruleset, Seats
 from pbem.core.seating import seat_from_list
-from pbem.rulesets.empires import bot, events, orders, playtest, scoring, state, steps, view
+from pbem.rulesets.empires import (
+    bot,
+    events,
+    orders,
+    picture,
+    playtest,
+    scoring,
+    state,
+    steps,
+    view,
+)
 from pbem.rulesets.empires.rules import Rules
 
 RULESET = Ruleset(
@@ -23,6 +33,8 @@ RULESET = Ruleset(
     view=view.view,
     outcome=scoring.outcome,
     bots={"strategist": bot.play},
+    picture=picture.picture,
+    world_picture=picture.world_picture,
     faults=state.faults,
     random_orders=playtest.random_orders,
     tally=playtest.tally,

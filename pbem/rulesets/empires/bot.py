@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbem.core.dice import Dice
-from pbem.rulesets.empires.combat import chance_to_win
 from pbem.rulesets.empires.home import budget
 from pbem.rulesets.empires.rules import HOME, NEUTRAL, Force
 from pbem.rulesets.empires.scoring import held_in, prizes
@@ -123,7 +122,7 @@ class Plan:
         fleets += own.fleets
         support = (fleets > enemy.fleets) - (fleets < enemy.fleets)
         lead = own.armies + armies - enemy.armies + support * self.rules.combat.naval_support
-        return chance_to_win(lead, self.rules.combat.die)
+        return self.rules.combat.chance(lead)
 
     def _spare(self, force: Force, goal: str) -> list[str]:
         """The place of each unit that is free to go, those least missed first."""
@@ -172,11 +171,11 @@ class Plan:
             self._bring("army", theatre, new=True)
 
     def _guard_worth(self, theatre: str) -> float:
-        own, die = self.board[theatre][self.me], self.rules.combat.die
+        own, combat = self.board[theatre][self.me], self.rules.combat
         if not own.tokens or (self.rules.theatres[theatre].kind == "overseas" and not own.fleets):
             return 0
         lead = RAIDERS - own.armies
-        safer = chance_to_win(lead, die) - chance_to_win(lead - 1, die)
+        safer = combat.chance(lead) - combat.chance(lead - 1)
         return RAIDS * safer * -self.token_worth(theatre, NEUTRAL, self.me)
 
     def balance_books(self) -> None:

@@ -1,9 +1,5 @@
 """One attack for one control token, at sea and then on land, as in Struggle of Empires."""
 
-from collections import Counter
-from functools import cache
-from itertools import product
-
 from pbem.core.dice import Stream
 from pbem.rulesets.empires.events import Battle, Clash, Side
 from pbem.rulesets.empires.rules import NEUTRAL, Force
@@ -72,13 +68,3 @@ def _lose(turn: Turn, theatre: str, force: Force, side: Side, power: str, due: i
         there.add(force, -lost)
         turn.state.powers[power].unrest += lost * turn.rules.unrest.per_loss
         side.losses[power] = lost
-
-
-@cache
-def chance_to_win(lead: int, die: int) -> float:
-    """For a side whose forces exceed the other's by `lead`. A tie is no win."""
-    gaps = Counter(abs(a - b) for a, b in product(range(die), repeat=2))
-    wins = sum(
-        gaps[ours] * gaps[theirs] for ours in gaps for theirs in gaps if lead + ours > theirs
-    )
-    return wins / die**4

@@ -1,6 +1,9 @@
 """The shape of games/empires/*.toml."""
 
 import re
+from collections import Counter
+from functools import cache
+from itertools import product
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -30,6 +33,19 @@ class Combat(Table, frozen=True):
     die: Annotated[int, Meta(ge=2, le=20)]
     natural: Count
     naval_support: Count
+
+    def chance(self, lead: int) -> float:
+        """That a side wins, whose forces exceed the other's by `lead`. A tie is no win."""
+        return _chance(lead, self.die)
+
+
+@cache
+def _chance(lead: int, die: int) -> float:
+    gaps = Counter(abs(a - b) for a, b in product(range(die), repeat=2))
+    wins = sum(
+        gaps[ours] * gaps[theirs] for ours in gaps for theirs in gaps if lead + ours > theirs
+    )
+    return wins / die**4
 
 
 class Prices(Table, frozen=True):

@@ -7,7 +7,7 @@ from pbem.core.ruleset import Notices
 from pbem.rulesets.empires.events import AnyEvent, Budget
 from pbem.rulesets.empires.home import budget
 from pbem.rulesets.empires.rules import Rules
-from pbem.rulesets.empires.scoring import outcome, prizes_of
+from pbem.rulesets.empires.scoring import prizes_of
 from pbem.rulesets.empires.state import Board, State, tokens
 
 
@@ -28,7 +28,6 @@ class View(Struct, frozen=True):
     forecast: Budget
     powers: dict[str, Standing]
     board: Board
-    winners: tuple[str, ...]
     events: list[AnyEvent]
 
 
@@ -54,6 +53,5 @@ def view(state: State, notices: Notices, player: str) -> View:
             for handle, p in state.powers.items()
         },
         board=copy_of(board),
-        winners=outcome(state).winners,
         events=seen_by(notices, player),
     )

@@ -1,7 +1,6 @@
 """Step 5: attacks, as in Struggle for Jotnjordh, and sermons, which are a house rule."""
 
 from collections import deque
-from math import erf, sqrt
 
 from msgspec import structs
 
@@ -159,12 +158,3 @@ def _preach(turn: Turn, priest: Piece, city: Piece) -> None:
         turn.cities_lost[theirs] += 1
     else:
         turn.remove(priest)
-
-
-def rough_chance(attack: float, defend: float, die: int) -> float:
-    """The attacker's chance, by the normal approximation to the two sums."""
-    if not defend:
-        return 1.0
-    lead = (attack - defend) * (die + 1) / 2
-    variance = (attack + defend) * (die**2 - 1) / 12
-    return (1 + erf(lead / sqrt(2 * variance))) / 2

@@ -1,5 +1,6 @@
 """The shape of games/warfare/*.toml."""
 
+from math import erf, sqrt
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -78,6 +79,14 @@ class Combat(Table, frozen=True):
     fort: Annotated[int, Meta(ge=1, le=20)]
     capital: Annotated[int, Meta(ge=1, le=20)]
     spoils: Annotated[int, Meta(ge=0, le=100)]
+
+    def rough_chance(self, attack: int, defence: int) -> float:
+        """The attacker's, given each side's dice, by the normal approximation to their sums."""
+        if not defence:
+            return 1.0
+        lead = (attack - defence) * (self.die + 1) / 2
+        variance = (attack + defence) * (self.die**2 - 1) / 12
+        return (1 + erf(lead / sqrt(2 * variance))) / 2
 
 
 class Income(Table, frozen=True):

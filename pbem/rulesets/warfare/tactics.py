@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbem.core.dice import Stream
-from pbem.rulesets.warfare.combat import UNDEFENDED, rough_chance
+from pbem.rulesets.warfare.combat import UNDEFENDED, defence
 from pbem.rulesets.warfare.figures import Powers, monuments
 from pbem.rulesets.warfare.land import Land, Piece, Square, Unit, spelt
 from pbem.rulesets.warfare.points import besiegers
@@ -31,23 +31,22 @@ class Tactics:
             if isinstance(enemy, Unit) and any(land.distance(enemy.at, c.at) <= 2 for c in home)
         }
 
-    def _guess(self, rival: str) -> tuple[float, float]:
+    def _guess(self, rival: str) -> Powers:
         """A rival's military and cultural power, which are secret, judged by its cities."""
         view, table = self.view, self.view.rules.power
         wealth = view.nations[rival].income / max(view.rules.income.capital, 1)
         military = min(2 + wealth * view.turn / 8, table.highest)
         military /= 1 + len(besiegers(self.land, rival)) / 2
-        return military, 3 + monuments(self.land.cities(rival)) * table.per_monument
+        cultural = 3 + monuments(self.land.cities(rival)) * table.per_monument
+        return Powers(max(round(military), table.lowest), cultural)
 
     def _chance(self, piece: Piece, target: Piece) -> float:
-        combat = self.view.rules.combat
-        military, cultural = self.guesses[target.owner]
-        if piece.kind == "priest":
-            audience = target.kind in UNDEFENDED
-            return audience * rough_chance(self.powers.cultural, cultural, combat.die)
-        times = {"army": 1, "fort": combat.fort, "capital": combat.capital}
-        dice = cultural if target.kind == "priest" else military * times.get(target.kind, 0)
-        return rough_chance(self.powers.military, dice, combat.die)
+        rules, theirs = self.view.rules, self.guesses[target.owner]
+        if piece.kind != "priest":
+            return rules.combat.rough_chance(self.powers.military, defence(rules, theirs, target))
+        if target.kind in UNDEFENDED:
+            return rules.combat.rough_chance(self.powers.cultural, theirs.cultural)
+        return 0
 
     def _gain(self, piece: Piece, target: Piece) -> float:
         chance = self._chance(piece, target)

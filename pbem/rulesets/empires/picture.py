@@ -1,0 +1,78 @@
+"""The board as a picture: a card for each place, in the colour of whoever leads there."""
+
+from collections.abc import Iterable, Mapping
+
+from pbem.core.picture import Layer, Mark, Picture, Shape, Terrain, Tile
+from pbem.core.seating import leaders
+from pbem.rulesets.empires.events import Battle
+from pbem.rulesets.empires.rules import HOME, NEUTRAL, Rules
+from pbem.rulesets.empires.state import Board, State, theatres
+from pbem.rulesets.empires.view import View
+
+_COLUMNS = 2
+_TERRAINS = {
+    "inland": Terrain("inland", "#dfe3b4", "hills", "^"),
+    "coast": Terrain("coast", "#bfe0dc", "ripples", "~"),
+    "overseas": Terrain("overseas", "#f3dfae", "palms", "o"),
+    "home": Terrain("home", "#e2dcd0", "grass", "."),
+}
+# Shades that the colour-blind can tell apart. A power with another handle gets any colour.
+_COLOURS = {
+    "red": "#d53e00",
+    "blue": "#0072b2",
+    "green": "#009e73",
+    "yellow": "#f0e442",
+    "purple": "#b06aa7",
+    "orange": "#e69f00",
+}
+
+
+def picture(view: View) -> Picture:
+    names = {handle: power.name for handle, power in view.powers.items()}
+    battles = [event.theatre for event in view.events if isinstance(event, Battle)]
+    return _drawn(view.rules, view.board, view.turn, names, view.player, battles)
+
+
+def world_picture(state: State) -> Picture:
+    names = {handle: power.name for handle, power in state.powers.items()}
+    return _drawn(state.rules, state.board, state.turn, names)
+
+
+def _drawn(
+    rules: Rules,
+    board: Board,
+    turn: int,
+    names: Mapping[str, str],
+    viewer: str = "",
+    battles: Iterable[str] = (),
+) -> Picture:
+    tiles, marks = [], []
+    for number, place in enumerate([*theatres(board), HOME]):
+        at, present = (number % _COLUMNS, number // _COLUMNS), board[place]
+        ahead = leaders({p: (there.tokens,) for p, there in present.items() if p != NEUTRAL})
+        owner = ahead[0] if len(ahead) == 1 else ""
+        if place == HOME:
+            tiles.append(Tile(at, "home", label="At home"))
+        else:
+            first, second = rules.theatres[place].prizes
+            label = f"{place} {first}/{second}"
+            tiles.append(Tile(at, rules.theatres[place].kind, owner, label=label))
+        for power, there in present.items():
+            stacks: dict[Shape, int] = {
+                "token": there.tokens,
+                "army": there.armies,
+                "fleet": there.fleets,
+            }
+            marks += [Mark(at, shape, power, str(n)) for shape, n in stacks.items() if n]
+        if place in battles:
+            marks.append(Mark(at, "battle"))
+    return Picture(
+        title=f"The theatres after turn {turn}" if turn else "The theatres at the start",
+        grid="cards",
+        terrains=_TERRAINS,
+        sides=names,
+        layers=[Layer("", tiles, marks)],
+        viewer=viewer,
+        words={"token": "control token"},
+        colours=_COLOURS,
+    )
