@@ -1,0 +1,83 @@
+"""The `pbem` command. Each command parses its arguments, calls the host and prints."""
+
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from pbem.core.errors import PbemError, did_you_mean
+
+# Command to "module:function" in this package, in the order that --help lists them. Those modules
+# import the host inside their commands, which keeps --help quick.
+COMMANDS: dict[str, str] = {
+    "demo": "demo:demo",
+    "init": "setup:init",
+    "new": "setup:new",
+    "add": "setup:add",
+    "start": "setup:start",
+    "tick": "play:tick",
+    "run": "play:run",
+    "receive": "play:receive",
+    "submit": "play:submit",
+    "check": "play:check",
+    "status": "show:status",
+    "orders": "show:orders",
+    "report": "show:report",
+    "outbox": "show:outbox",
+    "backup": "setup:backup",
+    "simulate": "simulate:simulate",
+    "odds": "odds:odds",
+    "rules": "rules:rules",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f"No such command '{cmd_name}'.{did_you_mean(cmd_name, COMMANDS)}")
+        module, _, function = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except PbemError as error:
+            raise click.ClickException(str(error)) from None
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise click.ClickException(_saved_fault(error)) from error
+
+
+def _saved_fault(error: Exception) -> str:
+    import traceback
+    from tempfile import NamedTemporaryFile
+
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'The system says'}: {error.strerror}. Mend that and try again."
+    with NamedTemporaryFile("w", prefix="pbem-fault-", suffix=".txt", delete=False) as file:
+        traceback.print_exception(error, file=file)
+    return (
+        f"This is a fault in pbem or the ruleset ({type(error).__name__}). Please report it, with "
+        f"the details from {file.name}."
+    )
+
+
+@click.group(cls=_Commands)
+@click.option(
+    "--site",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    envvar="PBEM_SITE",
+    default=".",
+    help="The site's folder. Defaults to $PBEM_SITE, then the current folder.",
+)
+@click.version_option(package_name="pbem")
+@click.pass_context
+def main(context: click.Context, site: Path) -> None:
+    """Host strategy games by email."""
+    context.obj = site

@@ -1,0 +1,139 @@
+"""Commands that make a site and its games."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from pbem.cli.session import changing, print_page, reading
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=_PATH, required=False)
+@click.option("--address", default="", metavar="A", help="The mailbox that players write to.")
+@click.option("--gm", default="", metavar="A", help="Your own address, for word of trouble.")
+@click.option(
+    "--provider",
+    default="",
+    metavar="P",
+    help="gmail, outlook, microsoft365, fastmail, icloud or yahoo, if the address does not say.",
+)
+@click.pass_obj
+def init(site_folder: Path, folder: Path | None, address: str, gm: str, provider: str) -> None:
+    """Make a site, or finish restoring one from a backup."""
+    from pbem.host.founding import PASSWORD_FILE, find_provider, init_site
+    from pbem.host.settings import SITE_FILE
+    from pbem.host.site import DATABASE_FILE
+
+    folder = (folder or site_folder).absolute()
+    is_new = not any((folder / name).exists() for name in (SITE_FILE, DATABASE_FILE))
+    if is_new and sys.stdin.isatty():
+        address = address or _ask_address("The address that players will write to")
+        gm = gm or _ask_address("Your own address, for word of trouble")
+    restored = init_site(folder, address, gm, provider)
+    with reading(folder) as site:
+        print_page(
+            site,
+            "init",
+            folder=folder,
+            restored=restored,
+            provider=find_provider(provider, address) if is_new else None,
+            configured=bool(site.settings.imap.host),
+            password_file=PASSWORD_FILE,
+            elsewhere=folder != Path.cwd(),
+            quoted_folder=shlex.quote(str(folder)),
+            cron_line=_cron_line(folder),
+        )
+
+
+def _ask_address(question: str) -> str:
+    from pbem.core.errors import PbemError
+    from pbem.host.founding import checked_address
+
+    while answer := click.prompt(f"{question} (Enter to skip)", default="", show_default=False):
+        try:
+            return checked_address(answer)
+        except PbemError as error:
+            click.echo(error)
+    return ""
+
+
+def _cron_line(folder: Path) -> str:
+    """Cron has a bare PATH, and reads % as a line break."""
+    started = Path(sys.argv[0])
+    program = started.absolute() if started.stem == "pbem" else "pbem"
+    command = shlex.join([str(program), "--site", str(folder), "tick"])
+    return "*/5 * * * * " + command.replace("%", r"\%")
+
+
+@click.command()
+@click.argument("game")
+@click.option("--ruleset", default="eggplant", show_default=True, metavar="R", help="The rules.")
+@click.option("--seed", type=int, metavar="N", help="Fixed dice, for tests only.")
+@click.option("--bots", type=click.IntRange(0), default=0, metavar="N", help="Seats for bots.")
+@click.option("--regions", type=click.IntRange(1), metavar="N", help="The size of the world.")
+@click.pass_obj
+def new(
+    folder: Path, game: str, ruleset: str, seed: int | None, bots: int, regions: int | None
+) -> None:
+    """Make a game."""
+    from pbem.host.founding import new_game
+    from pbem.host.settings import game_file
+
+    with changing(folder) as site:
+        name = new_game(site, game, ruleset, seed=seed, bots=bots, regions=regions).name
+        if seed is not None:
+            site.warnings.append("Players can guess a --seed and foresee the dice: for tests only.")
+        print_page(site, "new", game=name, path=game_file(folder, name))
+
+
+@click.command()
+@click.argument("game")
+@click.argument("email")
+@click.option("--faction", default="", metavar="NAME", help="The faction; else any that is free.")
+@click.option("--sheet", type=_PATH, metavar="FILE", help="A faction of the player's own design.")
+@click.option("--password", default="", metavar="P", help="Else one is made up and mailed.")
+@click.pass_obj
+def add(
+    folder: Path, game: str, email: str, faction: str, sheet: Path | None, password: str
+) -> None:
+    """Seat a player, and mail them a welcome."""
+    from pbem.core.ruleset import Wish
+    from pbem.host.founding import add_player
+    from pbem.host.toml_files import read_text
+
+    if faction and sheet:
+        raise click.UsageError("Give --faction or --sheet, not both.")
+    wish = Wish(faction.strip(), read_text(sheet) if sheet else "")
+    if sheet and not wish.sheet.strip():
+        raise click.ClickException(f"{sheet} is empty. Write the faction's design in it.")
+    with changing(folder) as site:
+        player, secret = add_player(site, game, email, wish, password=password)
+        print_page(site, "add", player=player, password="" if password else secret)
+
+
+@click.command()
+@click.argument("game")
+@click.pass_obj
+def start(folder: Path, game: str) -> None:
+    """Make the world, and mail the first reports."""
+    from pbem.host.founding import start_game
+    from pbem.host.status import game_status
+
+    with changing(folder) as site:
+        status = game_status(site, start_game(site, game))
+        print_page(site, "turn", status=status, offline=not site.settings.smtp.host)
+
+
+@click.command()
+@click.argument("file", type=_PATH)
+@click.pass_obj
+def backup(folder: Path, file: Path) -> None:
+    """Write a safe copy of the whole site to one file."""
+    from pbem.host.backup import back_up
+
+    with reading(folder) as site:
+        back_up(site, file)

@@ -1,0 +1,55 @@
+"""A site in one file: a copy of its database that also holds its settings and templates."""
+
+from contextlib import closing
+from pathlib import Path
+
+from pbem.core.errors import PbemError
+from pbem.host.private_files import write_private
+from pbem.host.settings import SITE_FILE
+from pbem.host.site import DATABASE_FILE, TEMPLATES_FOLDER, Site
+from pbem.store import Store
+
+_PACKED = "file:"
+_SQLITE = b"SQLite format 3\0"
+_PATTERNS = (SITE_FILE, "games/*/game.toml", f"{TEMPLATES_FOLDER}/**/*")
+
+
+def back_up(site: Site, target: Path) -> None:
+    """An earlier backup at `target` is replaced only once the new one is whole."""
+    partial = target.with_name(f"{target.absolute().name}.partial") if target.name else target
+    try:
+        _check_target(site, target)
+        partial.unlink(missing_ok=True)
+        site.store.db.copy_to(partial)
+        copy = Store(partial)
+        with closing(copy.db), copy.db.transaction():
+            for path in (path for pattern in _PATTERNS for path in site.folder.glob(pattern)):
+                if path.is_file():
+                    name = path.relative_to(site.folder).as_posix()
+                    copy.memos.set(_PACKED + name, path.read_bytes())
+        partial.replace(target)
+    except OSError as error:
+        raise PbemError(f"Cannot write {target}: {error.strerror}. Check the path.") from None
+    site.log(f"The site was backed up to {target.absolute()}.")
+
+
+def _check_target(site: Site, target: Path) -> None:
+    if target.is_dir():
+        raise PbemError(f"{target} is a folder. Name a file, such as {target / 'backup.db'}.")
+    if not target.exists():
+        return
+    with target.open("rb") as file:
+        is_backup = file.read(len(_SQLITE)) in (_SQLITE, b"")
+    if not is_backup or target.samefile(site.folder / DATABASE_FILE):
+        raise PbemError(f"{target} exists, and is not an earlier backup. Choose another name.")
+
+
+def unpack_files(store: Store, folder: Path) -> bool:
+    """Writes out the files that a backup holds, but for those that are there. False if none."""
+    files = store.memos.starting_with(_PACKED, bytes)
+    for name, data in files.items():
+        path = folder / name
+        if path.resolve().is_relative_to(folder.resolve()) and not path.exists():
+            write_private(path, data)
+        store.memos.forget(_PACKED + name)
+    return bool(files)

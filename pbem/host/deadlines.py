@@ -1,0 +1,79 @@
+"""Which games are due, and what may hold a due turn back."""
+
+from collections.abc import Callable
+
+from pbem.host.alerts import tell_gm, watched
+from pbem.host.games import keep_settings, living_players, local_deadline, read_settings
+from pbem.host.post import draft, tell
+from pbem.host.reports import REPORT
+from pbem.host.site import Site
+from pbem.host.turns import run_turn, turn_failure
+from pbem.store.games import Game, Player
+
+
+def awaited_players(site: Site, game: Game) -> list[Player]:
+    """The people whose orders are expected: living, not away, and with no bot in their place."""
+    return [
+        player
+        for player in living_players(site, game)
+        if not player.bot and not (player.away_until and player.away_until > site.now)
+    ]
+
+
+def _reports_are_unsent(site: Site, game: Game) -> bool:
+    """The outbox moves the deadline as it sends them, and gives up on one that is never taken."""
+    waiting = site.store.outbox.waiting_for(game.name)
+    return bool(site.settings.smtp.host) and any(mail.kind == REPORT for mail in waiting)
+
+
+def _most_are_silent(site: Site, game: Game) -> bool:
+    settings = read_settings(site, game)
+    awaited = awaited_players(site, game)
+    senders = site.store.filings.senders(game.name, game.next_turn)
+    silent = [player for player in awaited if player.handle not in senders]
+    if len(silent) * 2 <= len(awaited) or game.times_held >= settings.hosting.hold_for_silence:
+        return False
+    with site.transaction():
+        game.times_held += 1
+        game.opened = site.now
+        game.deadline = settings.schedule.deadline_after(site.now, game.deadline)
+        site.store.games.save(game)
+        deadline = local_deadline(site, game)
+        for player in awaited:
+            facts = {"turn": game.next_turn, "deadline": deadline, "silent": player in silent}
+            tell(site, player, draft(site, "held", game, player=player.handle, **facts))
+        text = (
+            f"No orders came from {', '.join(player.handle for player in silent)}, so mail may be "
+            f"going astray. The turn now falls due at {deadline:%Y-%m-%d %H:%M %Z}. `pbem doctor` "
+            f"tests the mailbox, and `pbem run {game.name}` runs the turn at once."
+        )
+        tell_gm(site, f"{game.name}: turn {game.next_turn} is held", text)
+    return True
+
+
+# Asked in order about a due turn; the first to say True holds it for this tick.
+HOLDS: tuple[Callable[[Site, Game], bool], ...] = (
+    _reports_are_unsent,
+    _most_are_silent,
+)
+
+
+def is_due(site: Site, game: Game) -> bool:
+    return not game.paused and game.deadline is not None and game.deadline <= site.now
+
+
+def check_game_settings(site: Site) -> None:
+    for game in site.store.games.all():
+        if game.phase != "over":
+            with watched(site, f"{game.name}: no turn can run until game.toml is mended"):
+                keep_settings(site, game)
+
+
+def run_due_turns(site: Site) -> None:
+    if not site.mail_is_in:
+        return
+    for game in site.store.games.running():
+        if is_due(site, game) and game.name in site.game_settings:
+            with watched(site, turn_failure(game)):
+                if not any(hold(site, game) for hold in HOLDS):
+                    run_turn(site, game.name)

@@ -1,0 +1,223 @@
+"""Making a site and a game, seating players, and starting."""
+
+import re
+import secrets
+from contextlib import closing, suppress
+from itertools import cycle
+from pathlib import Path
+
+import msgspec
+
+from pbem.core.dice import seed_from_number
+from pbem.core.errors import PbemError, did_you_mean, either
+from pbem.core.ruleset import AnyRuleset, Seat, Wish
+from pbem.host.backup import unpack_files
+from pbem.host.games import find_game, game_rules, keep_settings, read_settings
+from pbem.host.mailbox import FOUNDED
+from pbem.host.overrides import check_site_templates
+from pbem.host.passwords import hash_password, new_password
+from pbem.host.positions import dice_for, new_position
+from pbem.host.post import draft, tell
+from pbem.host.private_files import FILE_MODE, FOLDER_MODE, make_folder, write_private
+from pbem.host.rulesets import find_ruleset, load_rules, tables_folder
+from pbem.host.settings import SITE_FILE, game_file
+from pbem.host.site import DATABASE_FILE, Site, open_site, wall_clock
+from pbem.host.turns import open_next_turn, publish
+from pbem.mail.addresses import is_address
+from pbem.mail.providers import PROVIDERS, Provider, provider_for
+from pbem.report.templates import Templates
+from pbem.store import Store
+from pbem.store.games import Game, Player
+from pbem.store.schema import is_current
+
+PASSWORD_FILE = "mailbox-password"
+_GAME_NAME = re.compile("[a-z0-9][a-z0-9-]{0,31}")
+_SEED_BYTES = 32
+
+
+def checked_address(text: str) -> str:
+    """Takes `Name <address>` too, as copied from a mail program."""
+    inside = re.fullmatch(r"[^<>]*<([^<>]*)>", text.strip())
+    address = (inside[1] if inside else text).strip().removeprefix("mailto:")
+    if not is_address(address):
+        raise PbemError(f"'{text}' is not an email address. Write one such as name@example.org.")
+    return address
+
+
+def find_provider(name: str, address: str) -> Provider | None:
+    if name and name.lower() not in PROVIDERS:
+        hint = did_you_mean(name, PROVIDERS) or f" Choose {either(PROVIDERS)}."
+        raise PbemError(f"There are no ready settings for '{name}'.{hint}")
+    return PROVIDERS[name.lower()] if name else provider_for(address)
+
+
+def init_site(folder: Path, address: str = "", gm: str = "", provider: str = "") -> bool:
+    """Makes what a site lacks, and overwrites nothing. True if it was restored from a backup."""
+    address, gm = (checked_address(text) if text else "" for text in (address, gm))
+    preset = find_provider(provider, address)
+    if preset and not address:
+        raise PbemError("Give the mailbox's address too, with --address.")
+    settings, database = folder / SITE_FILE, folder / DATABASE_FILE
+    if settings.exists() and database.exists():
+        raise PbemError(f"{folder.absolute()} is a site already. To change it, edit {settings}.")
+    make_folder(folder)
+    if not any(folder.iterdir()):
+        with suppress(OSError):  # it may be somebody else's; the files are private in any case
+            folder.chmod(FOLDER_MODE)
+    restored = database.exists() and _restore(folder)
+    if not database.exists():
+        write_private(database, b"")
+    if not settings.exists():
+        facts = {"address": address, "gm": gm, "provider": preset, "password_file": PASSWORD_FILE}
+        write_private(settings, Templates().render("host/pbem.toml.jinja", **facts).encode())
+    with open_site(folder) as site:
+        if not site.store.memos.starting_with(FOUNDED, str):
+            site.store.memos.set(FOUNDED, wall_clock())
+        site.log("The site was restored from a backup." if restored else "The site was made.")
+    return restored
+
+
+def _restore(folder: Path) -> bool:
+    (folder / DATABASE_FILE).chmod(FILE_MODE)
+    store = Store(folder / DATABASE_FILE)
+    with closing(store.db):
+        is_current(store.db)
+        return unpack_files(store, folder)
+
+
+def new_game(
+    site: Site,
+    name: str,
+    ruleset: str,
+    *,
+    seed: int | None = None,
+    bots: int = 0,
+    regions: int | None = None,
+) -> Game:
+    name, found = name.strip().lower(), find_ruleset(ruleset)
+    if not _GAME_NAME.fullmatch(name):
+        raise PbemError(
+            f"'{name}' cannot name a game, as players must type it. Use one word of up to 32 "
+            "letters from a to z, digits and hyphens."
+        )
+    if site.store.games.get(name):
+        raise PbemError(f"There is a game called {name} already. Choose another name.")
+    if bots > found.seats.most:
+        raise PbemError(f"{found.title} seats at most {found.seats.most}. Ask for fewer bots.")
+    secret = secrets.token_bytes(_SEED_BYTES) if seed is None else seed_from_number(seed)
+    game = Game(name=name, ruleset=found.name, seed=secret)
+    page = site.templates().render("host/game.toml.jinja", ruleset=found, bots=bots)
+    page = f"{page.rstrip()}\n{_settings_table(found, regions)}"
+    path = game_file(site.folder, name)
+    if path.exists():
+        site.warnings.append(f"{path} was there already, and is used as it is.")
+    else:
+        write_private(path, page.encode())
+    with site.transaction():
+        site.store.games.save(game)
+        game_rules(site, name)
+        keep_settings(site, game)
+        site.log(f"{name}: made, as a game of {found.title}.")
+    return game
+
+
+def _settings_table(ruleset: AnyRuleset, regions: int | None) -> str:
+    """The ruleset's own settings, commented out: a value left alone then follows the variant."""
+    path = tables_folder(ruleset) / "settings.toml"
+    text = path.read_text("utf-8") if path.exists() else "[settings]\n"
+    text = re.sub(r"(?m)^(?=[^#\[\s])", "# ", text)
+    if regions is None:
+        return text
+    if not hasattr(load_rules(ruleset).settings, "regions"):
+        raise PbemError(f"{ruleset.title} has no setting for regions. Leave out --regions.")
+    load_rules(ruleset, {"settings": {"regions": regions}}, source="--regions")
+    return re.sub(r"(?m)^# regions *= *\S+", f"regions = {regions}", text)
+
+
+def add_player(
+    site: Site, name: str, email: str, wish: Wish, *, password: str = ""
+) -> tuple[Player, str]:
+    """Seats a person and mails the welcome. Returns their password, made up if none was given."""
+    game, address = find_game(site, name), checked_address(email)
+    if game.phase != "forming":
+        raise PbemError(f"{game.name} has started. Give a newcomer a seat with `pbem replace`.")
+    ruleset, rules = game_rules(site, name)
+    seats = [player.seat for player in site.store.players.of(game.name)]
+    bots = read_settings(site, game).bots
+    if len(seats) + bots >= ruleset.seats.most:
+        remedy = f"Lower bots in {game_file(site.folder, game.name)}" if bots else "Start it"
+        raise PbemError(f"{game.name} is full, with {ruleset.seats.most} seats. {remedy}.")
+    secret = password or new_password()
+    with site.transaction():
+        player = seat_player(site, game, ruleset.seat(rules, seats, wish))
+        player.addresses, player.password_hash = [address], hash_password(secret)
+        site.store.players.save(player)
+        welcome(site, game, player, "" if password else secret)
+        site.log(f"{game.name}: {address} is seated as {player.handle}.")
+    return player, secret
+
+
+def seat_player(site: Site, game: Game, seat: Seat, bot: str = "") -> Player:
+    if site.store.players.get(game.name, seat.handle):
+        raise PbemError(f"{seat.handle} is taken in {game.name}. Choose another faction.")
+    player = Player(game=game.name, handle=seat.handle, seat=seat, bot=bot)
+    site.store.players.save(player)
+    return player
+
+
+def welcome(site: Site, game: Game, player: Player, password: str) -> None:
+    """`password` is one that the host made up; one that a person chose is never mailed."""
+    ruleset, rules = game_rules(site, game.name)
+    templates, guide = site.templates(game.ruleset), f"{ruleset.name}/guide.txt"
+    mail = draft(
+        site,
+        "welcome",
+        game,
+        player=player.handle,
+        name=player.seat.name,
+        title=ruleset.title,
+        password=password,
+        started=game.phase != "forming",
+    )
+    if templates.has(guide):  # joined as it is, since a template would defuse its examples
+        text = f"{mail.text}\n{templates.render(guide, rules=rules)}"
+        mail = msgspec.structs.replace(mail, text=text)
+    tell(site, player, mail)
+
+
+def start_game(site: Site, name: str) -> Game:
+    """Fills seats with bots, makes the world and queues the reports of turn 0."""
+    game = find_game(site, name)
+    if game.phase != "forming":
+        raise PbemError(f"{game.name} has started already. `pbem status {game.name}` shows it.")
+    ruleset, rules = game_rules(site, name)
+    check_site_templates(site)
+    with site.transaction():
+        seats = [player.seat for player in site.store.players.of(game.name)]
+        temperaments = cycle(ruleset.bots)
+        for _ in range(_bots_wanted(site, game, ruleset, len(seats))):
+            seats.append(ruleset.seat(rules, seats, Wish()))
+            seat_player(site, game, seats[-1], next(temperaments))
+        state = ruleset.setup(rules, seats, dice_for(game, 0))
+        position = new_position(site, game, "setup", state, [])
+        position.entry.seats = seats
+        open_next_turn(site, game, position)
+        publish(site, game, position, site.store.players.of(game.name))
+        keep_settings(site, game)
+        site.log(f"{game.name}: started with {len(seats)} players.")
+    return game
+
+
+def _bots_wanted(site: Site, game: Game, ruleset: AnyRuleset, people: int) -> int:
+    seats, bots = ruleset.seats, read_settings(site, game).bots
+    path = game_file(site.folder, game.name)
+    if seats.filled_by_bots and people + bots:
+        bots = max(bots, (seats.fewest if bots else seats.usual) - people)
+    if people + bots < seats.fewest:
+        raise PbemError(
+            f"{game.name} has {people + bots} of the {seats.fewest} players that {ruleset.title} "
+            f"needs. Seat more with `pbem add`, or raise bots in {path}."
+        )
+    if people + bots > seats.most:
+        raise PbemError(f"{ruleset.title} seats at most {seats.most}. Lower bots in {path}.")
+    return bots

@@ -1,0 +1,187 @@
+"""Draining the outbox: within the day's budget, with retries, one bad address stopping no other."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from msgspec import structs
+
+from pbem.host.alerts import ALERT, explain, tell_gm, warn_gm, watched
+from pbem.host.games import find_game, living_players, settings_of
+from pbem.host.overrides import report_template_faults
+from pbem.host.post import DAY, RECEIPT
+from pbem.host.reports import REPORT, draw_queued
+from pbem.host.site import Site, wall_clock
+from pbem.store.database import StoreError
+from pbem.store.games import Game
+from pbem.store.outbox import Outgoing
+
+Transport = Callable[[str, str, bytes], None]
+
+_URGENT = (REPORT, ALERT)
+_MOST_RESERVED = 0.75  # of the budget, or a busy site would never send a receipt
+_WAITS = tuple(timedelta(minutes=minutes) for minutes in (0, 5, 15, 30, 60, 120, 240))
+_GIVE_UP_AFTER = timedelta(days=3)
+
+
+def send_waiting(site: Site) -> None:
+    report_template_faults(site)
+    if not site.settings.smtp.host or not (batch := _next_batch(site, set())):
+        return
+    from pbem.mail.send import connect
+
+    tried: set[int] = set()
+    with watched(site, "Mail cannot be sent"), connect(site.settings.smtp, site.folder) as server:
+        while batch:  # sending may give the GM something to hear of
+            for mail in batch:
+                tried.add(mail.id)
+                _send(site, mail, server.send)
+            report_template_faults(site)
+            batch = _next_batch(site, tried)
+
+
+def _next_batch(site: Site, tried: set[int]) -> list[Outgoing]:
+    """What is due and within the budget, in which reports and alerts come first."""
+    due = [m for m in site.store.outbox.waiting() if m.due <= site.now and m.id not in tried]
+    budget = site.settings.limits.messages_a_day
+    if not (due and budget):
+        return due
+    left = budget - site.store.outbox.count_sent(site.now - DAY)
+    urgent = [mail for mail in due if mail.kind in _URGENT][: max(left, 0)]
+    others = [mail for mail in due if mail.kind not in _URGENT]
+    reserved = min(_reports_within_a_day(site), int(budget * _MOST_RESERVED)) if others else 0
+    room = max(left - len(urgent) - reserved, 0)
+    if len(others) > room:
+        others = _without_outdated_receipts(site, others)
+    batch = sorted(urgent + others[:room], key=lambda mail: mail.id)
+    if len(others) > room or len(urgent) > len(batch) or left <= 0:
+        _note_budget_is_spent(site)
+    return batch
+
+
+def _reports_within_a_day(site: Site) -> int:
+    total = 0
+    for game in site.store.games.running():
+        deadline, turns = game.deadline, 0
+        while deadline and not game.paused and deadline <= site.now + DAY and turns < 24:
+            turns += 1
+            deadline = settings_of(site, game).schedule.deadline_following(max(deadline, site.now))
+        if turns:
+            total += turns * sum(len(player.addresses) for player in living_players(site, game))
+    return total
+
+
+def _without_outdated_receipts(site: Site, mails: list[Outgoing]) -> list[Outgoing]:
+    latest = {(m.game, m.player, m.recipient): m for m in mails if m.kind == RECEIPT}
+    with site.transaction():
+        for mail in mails:
+            if mail.kind == RECEIPT and latest[mail.game, mail.player, mail.recipient] is not mail:
+                site.store.outbox.settle(mail, "withdrawn")
+    return [mail for mail in mails if mail.state == "waiting"]
+
+
+def _note_budget_is_spent(site: Site) -> None:
+    today = f"{site.now:%F}"
+    if site.store.memos.get("budget spent", str) != today:
+        site.store.memos.set("budget spent", today)
+        text = (
+            "Orders are still filed, and mail waits its turn, reports first. If your provider "
+            "allows more, raise messages_a_day in pbem.toml."
+        )
+        tell_gm(site, "The day's budget of mail is spent", text, a_day=1)
+
+
+def _send(site: Site, mail: Outgoing, transport: Transport) -> None:
+    from pbem.mail.send import Refused
+
+    game = _with_full_period(site, mail)
+    try:
+        raw = _composed(site, mail, game)
+    except StoreError:
+        raise
+    except Exception as error:
+        why = explain(site, error)
+        if not mail.tries:
+            warn_gm(site, f"{mail.game}: a {mail.kind} cannot be drawn", why)
+        _retry_later(site, mail, why)
+        return
+    try:
+        transport(site.settings.address, mail.recipient, raw)
+    except Refused as refusal:
+        (_give_up if refusal.final else _retry_later)(site, mail, str(refusal))
+        return
+    with site.transaction():
+        mail.sent = site.now
+        site.store.outbox.settle(mail, "sent")
+        site.log(f"Sent {_described(mail)}.")
+        if game:
+            site.store.games.save(game)
+            site.log(f"{game.name}: reports left late, so the deadline is {game.deadline}.")
+
+
+def _with_full_period(site: Site, mail: Outgoing) -> Game | None:
+    """The game as it will be once a late report has gone; None if that changes nothing."""
+    if mail.kind != REPORT:
+        return None
+    game = find_game(site, mail.game)
+    if not (game.opened and game.deadline and mail.turn == game.turn):
+        return None
+    schedule = settings_of(site, game).schedule
+    if not schedule.is_late(site.now, game.opened, game.deadline):
+        return None
+    deadline = max(game.deadline, schedule.deadline_after(site.now))
+    return structs.replace(game, opened=site.now, deadline=deadline)
+
+
+def _composed(site: Site, mail: Outgoing, game: Game | None) -> bytes:
+    from pbem.mail.compose import Attachment, Letter, compose
+    from pbem.report.facts import MAP_CID
+
+    letter = Letter(
+        sender=site.settings.address,
+        to=mail.recipient,
+        subject=mail.subject,
+        text=mail.text,
+        message_id=mail.message_id,
+        date=wall_clock(),
+        in_reply_to=mail.thread[-1] if mail.thread else "",
+        references=tuple(mail.thread),
+    )
+    if report := draw_queued(site, mail, game):
+        files = [Attachment(f"{report.stem}.json", "application/json", report.json)]
+        if report.overflow:
+            files.append(Attachment(f"{report.stem}.html", "text/html", report.overflow.encode()))
+        letter = structs.replace(
+            letter,
+            subject=report.subject,
+            text=report.text,
+            html=report.html,
+            images=(Attachment(MAP_CID, "image/png", report.png),) if report.png else (),
+            attachments=tuple(files),
+        )
+    return compose(letter)
+
+
+def _retry_later(site: Site, mail: Outgoing, why: str) -> None:
+    mail.first_tried = mail.first_tried or site.now
+    if site.now - mail.first_tried >= _GIVE_UP_AFTER:
+        _give_up(site, mail, f"It was tried for {_GIVE_UP_AFTER.days} days. {why}")
+        return
+    mail.due = site.now + _WAITS[min(mail.tries, len(_WAITS) - 1)]
+    mail.tries += 1
+    site.store.outbox.save(mail)
+    site.log(f"Will try again with {_described(mail)}: {why}")
+
+
+def _give_up(site: Site, mail: Outgoing, why: str) -> None:
+    with site.transaction():
+        site.store.outbox.settle(mail, "refused")
+        if mail.player:
+            topic = f"{mail.game}: mail to {mail.player} is refused"
+            tell_gm(site, topic, f"Gave up on {_described(mail)}. {why}", a_day=1)
+        else:
+            site.log(f"Gave up on {_described(mail)}: {why}")
+
+
+def _described(mail: Outgoing) -> str:
+    whose = f" ({mail.player} in {mail.game})" if mail.player else ""
+    return f"the {mail.kind} to {mail.recipient}{whose}"

@@ -1,0 +1,122 @@
+"""A game's state and events at one entry of its history, to and from a stored snapshot."""
+
+import zlib
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from pbem.core.dice import Dice
+from pbem.core.errors import PbemError
+from pbem.core.events import Notice
+from pbem.core.ruleset import AnyRuleset
+from pbem.host.rulesets import find_ruleset
+from pbem.host.site import Site, wall_clock
+from pbem.store import Store
+from pbem.store.games import Game
+from pbem.store.history import Entry, Kind
+
+S = TypeVar("S")
+N = TypeVar("N")
+
+_COMPRESSION = 3  # higher levels take twice the time to save a tenth
+
+
+class Snapshot(Struct, Generic[S, N]):
+    """What a ruleset's migrations are given, as decoded JSON."""
+
+    state: S
+    notices: Sequence[N]
+
+
+class Position:
+    """The snapshot and its ruleset are loaded only if something asks for more than `entry`."""
+
+    def __init__(self, store: Store, ruleset: str, entry: Entry) -> None:
+        self._store = store
+        self._ruleset = ruleset
+        self.entry = entry
+
+    @property
+    def ruleset(self) -> AnyRuleset:
+        return find_ruleset(self._ruleset)
+
+    @cached_property
+    def snapshot(self) -> Snapshot[Any, Notice[Any]]:
+        data = zlib.decompress(self._store.history.snapshot(self.entry.id))
+        return decode_snapshot(self.ruleset, data, self.entry)
+
+    @property
+    def state(self) -> Any:
+        return self.snapshot.state
+
+    def view(self, player: str) -> Any:
+        return self.ruleset.view(self.state, self.snapshot.notices, player)
+
+
+def decode_snapshot(ruleset: AnyRuleset, data: bytes, entry: Entry) -> Snapshot[Any, Notice[Any]]:
+    """An older format is upgraded as it is read; what is stored stays as it was."""
+    if entry.format > ruleset.format:
+        raise PbemError(
+            f"Turn {entry.turn} of {entry.game} was saved by pbem {entry.release} in format "
+            f"{entry.format} of {ruleset.title}, and this one reads only up to {ruleset.format}. "
+            "Upgrade pbem, or the ruleset's package."
+        )
+    for migration in ruleset.migrations[entry.format - 1 :]:
+        data = msgspec.json.encode(migration(msgspec.json.decode(data)))
+    snapshot: Any = Snapshot
+    notice: Any = Notice
+    decoded: Snapshot[Any, Notice[Any]] = msgspec.json.decode(
+        data, type=snapshot[ruleset.state_type, notice[ruleset.event_type]]
+    )
+    return decoded
+
+
+def position_of(site: Site, game: Game, turn: int | None = None) -> Position:
+    """How a started game stands, or stood after an earlier turn."""
+    if turn is not None and not 0 <= turn <= game.turn:
+        raise PbemError(f"{game.name} has no turn {turn}. Choose one from 0 to {game.turn}.")
+    entry_id = site.store.history.latest_id(game.name, game.turn if turn is None else turn)
+    return position_at(site, game, entry_id)
+
+
+def position_at(site: Site, game: Game, entry_id: int) -> Position:
+    kept = site.positions.get(game.name)
+    if kept is None or kept.entry.id != entry_id:
+        entry = site.store.history.get(entry_id)
+        kept = site.positions[game.name] = Position(site.store, game.ruleset, entry)
+    return kept
+
+
+def new_position(
+    site: Site, game: Game, kind: Kind, state: Struct, notices: Sequence[Notice[Any]]
+) -> Position:
+    """A position that is not yet in the record. Fill in its entry, then `record` it."""
+    ruleset = find_ruleset(game.ruleset)
+    entry = Entry(
+        game=game.name,
+        turn=game.next_turn if kind == "turn" else game.turn,
+        kind=kind,
+        attempt=game.attempt,
+        made=wall_clock(),
+        release=version("pbem"),
+        rules_version=ruleset.version,
+        format=ruleset.format,
+        outcome=ruleset.outcome(state),
+    )
+    position = Position(site.store, game.ruleset, entry)
+    position.snapshot = Snapshot(state, notices)
+    return position
+
+
+def record(site: Site, position: Position) -> None:
+    snapshot = zlib.compress(msgspec.json.encode(position.snapshot), _COMPRESSION)
+    site.store.history.add(position.entry, snapshot)
+    site.positions[position.entry.game] = position
+
+
+def dice_for(game: Game, turn: int) -> Dice:
+    return Dice(game.seed, turn, game.attempt)

@@ -1,0 +1,126 @@
+"""Putting mail in the outbox, within the limits that keep a flood from becoming ours."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from pbem.host.site import Site
+from pbem.store.games import Game, Player
+from pbem.store.outbox import Outgoing
+
+HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
+RECEIPT = "receipt"
+
+_STRANGER = "stranger:"
+_A_DAY_FOR_A_STRANGER = 3
+_BUDGET_FOR_ALL_STRANGERS = 0.1
+
+
+class Draft(Struct, frozen=True):
+    kind: str
+    subject: str
+    text: str
+
+
+class Allowance(NamedTuple):
+    key: str
+    a_day: int
+
+
+def draft(site: Site, kind: str, game: Game | None = None, /, **context: object) -> Draft:
+    """templates/host/KIND.txt, whose first line is the subject. It gets `address` and `game`."""
+    templates = site.templates(game.ruleset if game else "")
+    page = templates.render(
+        f"host/{kind}.txt", address=site.settings.address, game=game.name if game else "", **context
+    )
+    subject, _, text = page.lstrip().partition("\n")
+    return Draft(kind, subject.strip(), re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n")
+
+
+def addressed(site: Site, kind: str, recipient: str, player: Player | None = None) -> Outgoing:
+    from pbem.mail.compose import new_message_id
+
+    return Outgoing(
+        kind=kind,
+        recipient=recipient,
+        message_id=new_message_id(site.settings.address or "pbem@localhost"),
+        game=player.game if player else "",
+        player=player.handle if player else "",
+        due=site.now,
+    )
+
+
+def send(
+    site: Site,
+    mail: Draft,
+    recipients: Iterable[str],
+    *,
+    player: Player | None = None,
+    turn: int | None = None,
+    thread: Sequence[str] = (),
+    allowance: str = "",
+    due: datetime | None = None,
+) -> None:
+    """Queues a copy for each recipient. `turn` marks mail that tells of that turn's result."""
+    for recipient in recipients:
+        outgoing = addressed(site, mail.kind, recipient, player)
+        outgoing.subject, outgoing.text, outgoing.thread = mail.subject, mail.text, list(thread)
+        outgoing.turn, outgoing.allowance, outgoing.due = turn, allowance, due or site.now
+        site.store.outbox.save(outgoing)
+        allowance = ""  # further copies are not charged
+
+
+def tell(site: Site, player: Player, mail: Draft, turn: int | None = None) -> None:
+    send(site, mail, player.addresses, player=player, turn=turn)
+
+
+def answer_player(
+    site: Site, player: Player, mail: Draft, recipients: Sequence[str], thread: Sequence[str] = ()
+) -> None:
+    """Mail that the player's password caused. Past the hour's limit it queues."""
+    key, most = f"player:{player.game}:{player.handle}", site.settings.limits.answers_an_hour
+    outbox, due = site.store.outbox, site.now
+    if most and mail.kind == RECEIPT:
+        for earlier in outbox.waiting_for(player.game):
+            if (earlier.kind, earlier.player) == (RECEIPT, player.handle) and earlier.due > due:
+                outbox.settle(earlier, "withdrawn")
+    charged = outbox.charged(key, site.now - HOUR)
+    if most and len(charged) >= most:
+        due = charged[-most] + HOUR
+    send(site, mail, recipients, player=player, thread=thread, allowance=key, due=due)
+
+
+def left_today(site: Site, allowance: Allowance) -> int:
+    return allowance.a_day - len(site.store.outbox.charged(allowance.key, site.now - DAY))
+
+
+def send_sparingly(
+    site: Site,
+    mail: Draft,
+    recipients: Iterable[str],
+    allowance: Allowance,
+    *,
+    player: Player | None = None,
+    thread: Sequence[str] = (),
+) -> bool:
+    """Mail that anybody could cause. Past the day's allowance it is dropped, and this is False."""
+    if left_today(site, allowance) <= 0:
+        return False
+    send(site, mail, recipients, player=player, thread=thread, allowance=allowance.key)
+    return True
+
+
+def answer_stranger(site: Site, mail: Draft, address: str, thread: Sequence[str] = ()) -> bool:
+    """Sender addresses cost nothing to forge, so all strangers also share a tenth of the budget."""
+    from pbem.mail.addresses import canonical
+
+    budget = site.settings.limits.messages_a_day
+    spent = site.store.outbox.count_charged(_STRANGER, site.now - DAY)
+    if budget and spent >= max(budget * _BUDGET_FOR_ALL_STRANGERS, _A_DAY_FOR_A_STRANGER):
+        return False
+    allowance = Allowance(_STRANGER + canonical(address), _A_DAY_FOR_A_STRANGER)
+    return send_sparingly(site, mail, [address], allowance, thread=thread)

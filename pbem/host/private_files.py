@@ -1,0 +1,26 @@
+"""A site's files hold passwords and secrets of play, so only their owner may read them."""
+
+from pathlib import Path
+
+from pbem.core.errors import PbemError
+
+FILE_MODE = 0o600
+FOLDER_MODE = 0o700
+
+
+def make_folder(path: Path) -> None:
+    try:
+        for folder in (*reversed(path.parents), path):
+            if not folder.is_dir():
+                folder.mkdir(FOLDER_MODE)
+    except OSError as error:
+        raise PbemError(f"Cannot make {path}: {error.strerror}. Choose another place.") from None
+
+
+def write_private(path: Path, data: bytes) -> None:
+    make_folder(path.parent)
+    try:
+        path.touch(FILE_MODE)
+        path.write_bytes(data)
+    except OSError as error:
+        raise PbemError(f"Cannot write {path}: {error.strerror}. Check the place.") from None

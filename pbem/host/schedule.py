@@ -1,0 +1,84 @@
+"""When turns fall due: by a cron expression in a time zone, or at a fixed interval."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+from cronsim import CronSim, CronSimError
+
+from pbem.core.errors import closest
+from pbem.core.ruleset import Table
+
+_MOST_HOURS = 24 * 366
+_MOST_SLACK = timedelta(hours=1)
+
+
+class Schedule(Table, frozen=True):
+    hours: float | None = None
+    cron: str = ""
+    timezone: str = "UTC"
+
+    def __post_init__(self) -> None:
+        _find_zone(self.timezone)
+        if (self.hours is None) == (not self.cron):
+            raise ValueError("Set either hours or cron, and put # before the other")
+        if self.hours is not None and not 1 / 60 <= self.hours <= _MOST_HOURS:
+            raise ValueError("hours must be between a minute and a year")
+        if self.cron:
+            _check_cron(self.cron)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(_find_zone(self.timezone))
+
+    def deadline_after(self, now: datetime, last: datetime | None = None) -> datetime:
+        """The first deadline that leaves players a full period from `now`.
+
+        A tick comes a little after the `last` deadline; that much is not held against the period.
+        """
+        if self.hours is None:
+            first = self._firing(now)
+            previous = self._firing(now + timedelta(seconds=1), reverse=True)
+            return first if now - previous <= _slack(first - previous) else self._firing(first)
+        period = timedelta(hours=self.hours)
+        if last and timedelta(0) <= now - last <= _slack(period):
+            return last + period
+        return (now + period + timedelta(seconds=59)).replace(second=0, microsecond=0)
+
+    def deadline_following(self, deadline: datetime) -> datetime:
+        return self.deadline_after(deadline, deadline)
+
+    def is_late(self, now: datetime, opened: datetime, deadline: datetime) -> bool:
+        """Whether so much of a period has gone that it no longer counts as a full one."""
+        return now - opened > _slack(deadline - opened)
+
+    def _firing(self, moment: datetime, *, reverse: bool = False) -> datetime:
+        firings = (t.astimezone(UTC) for t in CronSim(self.cron, self.local(moment), reverse))
+        # In the hour that autumn repeats, the next time by the wall clock may already be past.
+        return next(t for t in firings if (t < moment if reverse else t > moment))
+
+
+def _slack(period: timedelta) -> timedelta:
+    return min(period / 4, _MOST_SLACK)
+
+
+def _check_cron(expression: str) -> None:
+    example = 'such as "0 18 * * MON,THU" (minute, hour, day, month, weekday)'
+    if len(expression.split()) != 5:
+        raise ValueError(f"cron needs five fields, {example}")
+    try:
+        next(CronSim(expression, datetime.now(UTC)))
+    except (CronSimError, StopIteration) as error:
+        problem = str(error).lower() or "never comes"
+        raise ValueError(f"cron is not usable ({problem}); write one {example}") from None
+
+
+def _find_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        zones = {zone.casefold(): zone for zone in available_timezones()}
+    written = name.strip().replace(" ", "_").casefold()
+    if written in zones:
+        return ZoneInfo(zones[written])
+    by_city = {zone.rpartition("/")[2]: zone for zone in sorted(zones.values())}
+    guess = closest(name, zones.values()) or by_city.get(closest(name, by_city), "Europe/Berlin")
+    raise ValueError(f"There is no timezone '{name}'; write one such as {guess}")

@@ -1,0 +1,107 @@
+"""A turn. Its state, its events and the mail that tells of them commit together or not at all."""
+
+from collections.abc import Callable, Iterable
+
+from pbem.core.block import read_block
+from pbem.core.dice import Dice
+from pbem.core.orders import Order
+from pbem.host.alerts import mended, watched
+from pbem.host.filing import orders_on_file, parse_filed
+from pbem.host.games import find_game, living_players, read_settings, require_running
+from pbem.host.overrides import check_site_templates
+from pbem.host.positions import Position, dice_for, new_position, position_of, record
+from pbem.host.reports import queue_report
+from pbem.host.rulesets import parser_for
+from pbem.host.site import Site
+from pbem.store.games import Game, Player
+
+# Called inside the turn's transaction, with the game moved on and the position not yet recorded:
+# they may add to its entry's notes, change players and queue mail.
+AFTER_TURN: tuple[Callable[[Site, Game, Position], None], ...] = ()
+
+
+def run_turn(site: Site, name: str) -> Game:
+    """Resolves the next turn now, due or not."""
+    game = find_game(site, name)
+    require_running(game)
+    read_settings(site, game)  # the GM may have been trying to change the schedule
+    check_site_templates(site)
+    with site.transaction():
+        living = living_players(site, game)
+        position = play_turn(site, game)
+        game.turn, game.attempt = game.next_turn, 0
+        open_next_turn(site, game, position)
+        for step in AFTER_TURN:
+            step(site, game, position)
+        publish(site, game, position, living)
+        ending = ", and the game is over" if game.phase == "over" else ""
+        site.log(f"{game.name}: turn {game.turn} ran{ending}.")
+        mended(site, turn_failure(game))
+    return game
+
+
+def turn_failure(game: Game) -> str:
+    return f"{game.name}: the turn cannot run"
+
+
+def play_turn(site: Site, game: Game) -> Position:
+    """What the next turn would bring. Nothing of the game is changed."""
+    before = position_of(site, game)
+    repeating = dict(before.entry.repeating)
+    orders: dict[str, list[Order]] = {}
+    bots, notes = {}, {}
+    for player in living_players(site, game):
+        handle = player.handle
+        lines = orders_on_file(site, game, handle, game.next_turn)
+        if lines is None and player.bot:
+            bots[handle], orders[handle] = player.bot, _bot_orders(site, game, player, before)
+            continue
+        given = repeating.get(handle, []) if lines is None else lines
+        parsed = parse_filed(game, given)
+        orders[handle] = list(parsed.values())
+        repeating[handle] = [given[index] for index in parsed if given[index].startswith("@")]
+        unread = [line for index, line in enumerate(given) if index not in parsed]
+        if lines is None or unread:
+            notes[handle] = _notes(site, silent=lines is None, repeated=len(parsed), unread=unread)
+    state, notices = before.ruleset.resolve(before.state, orders, dice_for(game, game.next_turn))
+    after = new_position(site, game, "turn", state, notices)
+    entry = after.entry
+    entry.orders = {handle: [order.text for order in given] for handle, given in orders.items()}
+    entry.repeating = {handle: lines for handle, lines in repeating.items() if lines}
+    entry.bots, entry.notes = bots, notes
+    entry.rerun = site.store.history.was_undone(game.name, entry.turn)
+    return after
+
+
+def _notes(site: Site, **facts: object) -> list[str]:
+    return site.templates().render("host/turn-notes.txt", **facts).strip().splitlines()
+
+
+def _bot_orders(site: Site, game: Game, player: Player, position: Position) -> list[Order]:
+    """A bot that breaks misses its turn; the people at the table should not miss theirs."""
+    ruleset = position.ruleset
+    bot = ruleset.bots.get(player.bot) or next(iter(ruleset.bots.values()))
+    dice = Dice(game.seed, "bot", game.next_turn, game.attempt, player.handle)
+    with watched(site, f"{game.name}: the bot for {player.handle} gives no orders"):
+        return read_block(parser_for(ruleset), bot(position.view(player.handle), dice)).orders
+    return []
+
+
+def open_next_turn(site: Site, game: Game, position: Position) -> None:
+    game.times_held = 0
+    if position.entry.outcome.over:
+        game.phase, game.opened, game.deadline = "over", None, None
+    else:
+        deadline = read_settings(site, game).schedule.deadline_after(site.now, game.deadline)
+        game.phase, game.opened, game.deadline = "running", site.now, deadline
+
+
+def publish(site: Site, game: Game, position: Position, readers: Iterable[Player]) -> None:
+    """Saves the game and the position, and queues reports: for everybody, if it is the end."""
+    position.entry.deadline = game.deadline
+    record(site, position)
+    site.store.games.save(game)
+    handles = {player.handle for player in readers}
+    for player in site.store.players.of(game.name):
+        if player.handle in handles or game.phase == "over":
+            queue_report(site, player, position.entry)

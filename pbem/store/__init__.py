@@ -1,0 +1,23 @@
+"""A site's SQLite database: schema, migrations and queries. The only SQL in pbem."""
+
+from pathlib import Path
+
+from pbem.store.database import Database
+from pbem.store.filings import Filings
+from pbem.store.games import Games, Players
+from pbem.store.history import History
+from pbem.store.inbox import Inbox
+from pbem.store.memos import Memos
+from pbem.store.outbox import Outbox
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.db = Database(path)
+        self.games = Games(self.db)
+        self.players = Players(self.db)
+        self.filings = Filings(self.db)
+        self.history = History(self.db)
+        self.inbox = Inbox(self.db)
+        self.outbox = Outbox(self.db)
+        self.memos = Memos(self.db)

@@ -1,0 +1,128 @@
+"""The connection: transactions, and rows to and from records whose fields are the columns."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, inspect, structs
+
+from pbem.core.errors import PbemError
+
+R = TypeVar("R", bound=Struct)
+
+_KEPT_AS_JSON = (inspect.CollectionType, inspect.DictType, inspect.StructType)
+
+
+class StoreError(PbemError):
+    """The disk or the file is at fault, not the message or the game that was in hand."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._explained():
+            self._connection = sqlite3.connect(path, isolation_level=None, timeout=30)
+        # Dropped mail may have held a password, so it is overwritten.
+        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+            self.run(f"PRAGMA {pragma}")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise StoreError(
+                f"Cannot use {self.path}: {error}. Check the free space on its disk and that it "
+                "is yours to write; nothing that was saved is lost."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:
+                raise
+            raise StoreError(f"{self.path} is damaged: {error}. Restore a backup.") from error
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. One inside another is undone alone, but commits with the outer one."""
+        nested = self.in_transaction
+        self.run("SAVEPOINT part" if nested else "BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("RELEASE part" if nested else "COMMIT")
+        except BaseException:
+            if self.in_transaction:  # SQLite rolls back by itself on a full disk
+                for statement in ("ROLLBACK TO part", "RELEASE part") if nested else ("ROLLBACK",):
+                    self.run(statement)
+            raise
+
+    def run(self, sql: str, *values: object) -> sqlite3.Cursor:
+        with self._explained():
+            return self._connection.execute(sql, [_to_column(value) for value in values])
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        with self._explained():
+            return [row[0] for row in self.run(sql, *values)]
+
+    def select(self, kind: type[R], source: str, *values: object) -> list[R]:
+        """`source` is what follows FROM."""
+        names, as_json = kind.__struct_fields__, _json_fields(kind)
+        with self._explained():
+            rows = self.run(f"SELECT {_listed(names)} FROM {source}", *values).fetchall()
+        records = [dict(zip(names, row, strict=True)) for row in rows]
+        for record in records:
+            record.update({name: msgspec.json.decode(record[name]) for name in as_json})
+        return [msgspec.convert(record, kind, strict=False) for record in records]
+
+    def first(self, kind: type[R], source: str, *values: object) -> R | None:
+        return next(iter(self.select(kind, f"{source} LIMIT 1", *values)), None)
+
+    def save(self, table: str, record: Struct, **more: object) -> int:
+        """Inserts, or updates the row with the same key. An `id` of 0 becomes the next free one."""
+        row = structs.asdict(record) | more
+        if row.get("id") == 0:
+            del row["id"]
+        changes = ", ".join(f'"{name}" = excluded."{name}"' for name in row)
+        cursor = self.run(
+            f"INSERT INTO {table} ({_listed(tuple(row))}) VALUES ({', '.join('?' * len(row))}) "
+            f"ON CONFLICT DO UPDATE SET {changes}",
+            *row.values(),
+        )
+        return cursor.lastrowid or 0
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy in one file, whoever is writing meanwhile."""
+        try:
+            path.touch(0o600)
+            with closing(sqlite3.connect(path)) as copy:
+                self._connection.backup(copy)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"Cannot write {path}: {error}. Check the folder and disk.") from None
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def _to_column(value: object) -> object:
+    if isinstance(value, datetime):  # one spelling, so that SQL can compare times as text
+        return value.astimezone(UTC).isoformat(timespec="seconds")
+    if isinstance(value, list | tuple | dict | Struct):
+        return msgspec.json.encode(value).decode()
+    return value
+
+
+@cache
+def _json_fields(kind: type[Struct]) -> list[str]:
+    fields = structs.fields(kind)
+    return [f.name for f in fields if isinstance(inspect.type_info(f.type), _KEPT_AS_JSON)]

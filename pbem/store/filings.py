@@ -1,0 +1,41 @@
+"""Every block of orders that was taken. The orders on file are worked out from these."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from msgspec import Struct
+
+from pbem.store.database import Database
+
+
+class Filing(Struct, kw_only=True):
+    id: int = 0
+    game: str
+    turn: int
+    player: str
+    amends: bool
+    lines: list[str]  # canonical, with their @
+    mistakes: int
+    written: datetime
+    arrived: datetime
+
+
+@dataclass
+class Filings:
+    db: Database
+
+    def add(self, filing: Filing) -> None:
+        filing.id = self.db.save("filings", filing)
+
+    def of(self, game: str, turn: int, player: str) -> list[Filing]:
+        """In the order in which they were written."""
+        source = "filings WHERE game = ? AND turn = ? AND player = ? ORDER BY written, arrived, id"
+        return self.db.select(Filing, source, game, turn, player)
+
+    def senders(self, game: str, turn: int) -> set[str]:
+        sql = "SELECT DISTINCT player FROM filings WHERE game = ? AND turn = ?"
+        return set(self.db.column(sql, game, turn))
+
+    def clamp_times(self, now: datetime) -> None:
+        sql = "UPDATE filings SET written = min(written, ?1), arrived = ?1 WHERE arrived > ?1"
+        self.db.run(sql, now)

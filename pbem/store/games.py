@@ -1,0 +1,72 @@
+"""Games and their seats as they stand now. Nothing here rolls back with a turn but `turn`."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from pbem.core.ruleset import Seat
+from pbem.store.database import Database
+
+
+class Game(Struct, kw_only=True):
+    name: str
+    ruleset: str
+    seed: bytes
+    phase: Literal["forming", "running", "over"] = "forming"
+    turn: int = 0  # the last resolved
+    attempt: int = 0  # in the key of the next turn's dice
+    opened: datetime | None = None  # when the time for the next turn's orders began
+    deadline: datetime | None = None
+    times_held: int = 0  # this turn, because most players were silent
+    paused: bool = False
+
+    @property
+    def next_turn(self) -> int:
+        return self.turn + 1
+
+
+class Player(Struct, kw_only=True):
+    game: str
+    handle: str
+    seat: Seat
+    addresses: list[str] = []
+    password_hash: str = ""
+    bot: str = ""  # the temperament that plays when no orders are on file
+    away_until: datetime | None = None
+
+
+@dataclass
+class Games:
+    db: Database
+
+    def save(self, game: Game) -> None:
+        self.db.save("games", game)
+
+    def get(self, name: str) -> Game | None:
+        return self.db.first(Game, "games WHERE name = ?", name)
+
+    def all(self) -> list[Game]:
+        return self.db.select(Game, "games ORDER BY name")
+
+    def running(self) -> list[Game]:
+        return self.db.select(Game, "games WHERE phase = 'running' ORDER BY name")
+
+
+@dataclass
+class Players:
+    db: Database
+
+    def save(self, player: Player) -> None:
+        self.db.save("players", player)
+
+    def get(self, game: str, handle: str) -> Player | None:
+        return self.db.first(Player, "players WHERE game = ? AND handle = ?", game, handle)
+
+    def of(self, game: str) -> list[Player]:
+        """In the order in which they were seated."""
+        return self.db.select(Player, "players WHERE game = ? ORDER BY rowid", game)
+
+    def with_addresses(self) -> list[Player]:
+        return self.db.select(Player, "players WHERE addresses != '[]' ORDER BY rowid")

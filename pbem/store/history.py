@@ -1,0 +1,67 @@
+"""A game's record: every change to its state, with the cause and the result. Nothing is deleted."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from pbem.core.ruleset import Outcome, Seat
+from pbem.store.database import Database
+
+Kind = Literal["setup", "turn", "edit", "join"]
+
+
+class Entry(Struct, kw_only=True):
+    id: int = 0
+    game: str
+    turn: int  # the last resolved, once this entry is made
+    kind: Kind
+    attempt: int = 0
+    undone: bool = False  # by a rollback
+    rerun: bool = False
+    made: datetime
+    deadline: datetime | None = None  # for the turn after, as first set
+    release: str  # of pbem
+    rules_version: int
+    format: int  # of the snapshot
+    outcome: Outcome
+    seats: list[Seat] = []  # those that this entry brought into the game
+    bots: dict[str, str] = {}  # who was played by a bot, and its temperament
+    notes: dict[str, list[str]] = {}  # what the host adds to each player's report
+    repeating: dict[str, list[str]] = {}  # the @ orders that stand for the turn after
+    orders: dict[str, list[str]] = {}  # canonical, as resolved
+
+
+@dataclass
+class History:
+    db: Database
+
+    def add(self, entry: Entry, snapshot: bytes) -> None:
+        entry.id = self.db.save("history", entry, snapshot=snapshot)
+
+    def get(self, entry_id: int) -> Entry:
+        return self.db.select(Entry, "history WHERE id = ?", entry_id)[0]
+
+    def latest_id(self, game: str, turn: int) -> int:
+        """The entry that says how the game stood after a turn, edits included."""
+        sql = "SELECT max(id) FROM history WHERE game = ? AND turn = ? AND NOT undone"
+        entry_id: int = self.db.column(sql, game, turn)[0]
+        return entry_id
+
+    def snapshot(self, entry_id: int) -> bytes:
+        snapshot: bytes = self.db.column("SELECT snapshot FROM history WHERE id = ?", entry_id)[0]
+        return snapshot
+
+    def ran_at(self, game: str, turn: int) -> datetime | None:
+        sql = (
+            "SELECT made FROM history WHERE game = ? AND turn = ? AND kind = 'turn' AND NOT undone"
+        )
+        return next(map(datetime.fromisoformat, self.db.column(sql, game, turn)), None)
+
+    def was_undone(self, game: str, turn: int) -> bool:
+        sql = "SELECT id FROM history WHERE game = ? AND turn = ? AND kind = 'turn' AND undone"
+        return bool(self.db.column(sql, game, turn))
+
+    def clamp_times(self, now: datetime) -> None:
+        self.db.run("UPDATE history SET made = ?1 WHERE made > ?1", now)

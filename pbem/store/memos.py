@@ -1,0 +1,36 @@
+"""Small things that the host remembers by name: IMAP cursors, the clock, what is failing."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+from pbem.store.database import Database
+
+T = TypeVar("T")
+
+
+@dataclass
+class Memos:
+    db: Database
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        found = self.db.column("SELECT value FROM memos WHERE key = ?", key)
+        return msgspec.json.decode(found[0], type=kind) if found else None
+
+    def starting_with(self, prefix: str, kind: type[T]) -> dict[str, T]:
+        """By the rest of the key."""
+        keys = self.db.column("SELECT key FROM memos WHERE instr(key, ?) = 1 ORDER BY key", prefix)
+        found = {key.removeprefix(prefix): self.get(key, kind) for key in keys}
+        return {key: value for key, value in found.items() if value is not None}
+
+    def set(self, key: str, value: object) -> None:
+        self.db.run(
+            "INSERT INTO memos VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 "
+            "WHERE value != ?2",
+            key,
+            msgspec.json.encode(value).decode(),
+        )
+
+    def forget(self, key: str) -> bool:
+        return self.db.run("DELETE FROM memos WHERE key = ?", key).rowcount > 0

@@ -1,0 +1,68 @@
+"""Outgoing mail: whole while it waits, and without its text once it has gone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from pbem.store.database import Database
+
+State = Literal["waiting", "sent", "refused", "withdrawn"]
+
+
+class Outgoing(Struct, kw_only=True):
+    id: int = 0
+    kind: str
+    recipient: str
+    message_id: str
+    game: str = ""
+    player: str = ""
+    turn: int | None = None  # whose result it tells of
+    entry: int | None = None  # a report has no text: it is drawn from this entry as it is sent
+    subject: str = ""
+    text: str = ""
+    thread: list[str] = []  # Message-IDs, ending with the one that it answers
+    allowance: str = ""  # the rate limit that it counts against
+    state: State = "waiting"
+    due: datetime
+    tries: int = 0
+    first_tried: datetime | None = None
+    sent: datetime | None = None
+
+
+@dataclass
+class Outbox:
+    db: Database
+
+    def save(self, mail: Outgoing) -> None:
+        self.db.save("outbox", mail)
+
+    def settle(self, mail: Outgoing, state: State) -> None:
+        mail.state, mail.text = state, ""
+        self.save(mail)
+
+    def waiting(self) -> list[Outgoing]:
+        return self.db.select(Outgoing, "outbox WHERE state = 'waiting' ORDER BY +id")
+
+    def waiting_for(self, game: str) -> list[Outgoing]:
+        source = "outbox WHERE state = 'waiting' AND game = ? ORDER BY id"
+        return self.db.select(Outgoing, source, game)
+
+    def charged(self, allowance: str, since: datetime) -> list[datetime]:
+        """When each message that counts against an allowance was, or will be, due."""
+        sql = "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? ORDER BY due"
+        return list(map(datetime.fromisoformat, self.db.column(sql, allowance, since, "withdrawn")))
+
+    def count_charged(self, prefix: str, since: datetime) -> int:
+        sql = "SELECT count(*) FROM outbox WHERE allowance GLOB ? AND due > ?"
+        count: int = self.db.column(sql, f"{prefix}*", since)[0]
+        return count
+
+    def count_sent(self, since: datetime) -> int:
+        count: int = self.db.column("SELECT count(*) FROM outbox WHERE sent > ?", since)[0]
+        return count
+
+    def clamp_times(self, now: datetime) -> None:
+        for column in ("due", "first_tried", "sent"):
+            self.db.run(f"UPDATE outbox SET {column} = ?1 WHERE {column} > ?1", now)

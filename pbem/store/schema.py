@@ -1,0 +1,137 @@
+"""The tables, and the way from an older format to this one. The records explain the columns."""
+
+from collections.abc import Callable
+
+from pbem.core.errors import PbemError
+from pbem.store.database import Database
+
+_FORMAT_1 = """
+CREATE TABLE games (
+    name TEXT PRIMARY KEY,
+    ruleset TEXT NOT NULL,
+    seed BLOB NOT NULL,
+    phase TEXT NOT NULL,
+    turn INTEGER NOT NULL,
+    attempt INTEGER NOT NULL,
+    opened TEXT,
+    deadline TEXT,
+    times_held INTEGER NOT NULL,
+    paused INTEGER NOT NULL
+);
+CREATE TABLE players (
+    game TEXT NOT NULL REFERENCES games,
+    handle TEXT NOT NULL,
+    seat TEXT NOT NULL,
+    addresses TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
+    bot TEXT NOT NULL,
+    away_until TEXT,
+    PRIMARY KEY (game, handle)
+);
+CREATE TABLE filings (
+    id INTEGER PRIMARY KEY,
+    game TEXT NOT NULL REFERENCES games,
+    turn INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    amends INTEGER NOT NULL,
+    lines TEXT NOT NULL,
+    mistakes INTEGER NOT NULL,
+    written TEXT NOT NULL,
+    arrived TEXT NOT NULL
+);
+CREATE INDEX filings_by_turn ON filings (game, turn, player);
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    game TEXT NOT NULL REFERENCES games,
+    turn INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    attempt INTEGER NOT NULL,
+    undone INTEGER NOT NULL,
+    rerun INTEGER NOT NULL,
+    made TEXT NOT NULL,
+    deadline TEXT,
+    release TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    format INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    seats TEXT NOT NULL,
+    bots TEXT NOT NULL,
+    notes TEXT NOT NULL,
+    repeating TEXT NOT NULL,
+    orders TEXT NOT NULL,
+    snapshot BLOB NOT NULL
+);
+CREATE INDEX history_by_turn ON history (game, turn);
+CREATE TABLE inbox (
+    id INTEGER PRIMARY KEY,
+    identity TEXT NOT NULL UNIQUE,
+    state TEXT NOT NULL DEFAULT 'waiting',
+    tries INTEGER NOT NULL DEFAULT 0,
+    arrived TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    raw BLOB NOT NULL
+);
+CREATE INDEX inbox_waiting ON inbox (arrived) WHERE state = 'waiting';
+CREATE TABLE fingerprints (fingerprint TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    recipient TEXT NOT NULL,
+    message_id TEXT NOT NULL,
+    game TEXT NOT NULL,
+    player TEXT NOT NULL,
+    turn INTEGER,
+    entry INTEGER REFERENCES history,
+    subject TEXT NOT NULL,
+    text TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    allowance TEXT NOT NULL,
+    state TEXT NOT NULL,
+    due TEXT NOT NULL,
+    tries INTEGER NOT NULL,
+    first_tried TEXT,
+    sent TEXT
+);
+CREATE INDEX outbox_waiting ON outbox (game) WHERE state = 'waiting';
+CREATE INDEX outbox_by_allowance ON outbox (allowance, due);
+CREATE INDEX outbox_by_sent ON outbox (sent);
+CREATE TABLE memos (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+"""
+
+
+def _create_tables(db: Database) -> None:
+    for statement in _FORMAT_1.split(";"):
+        db.run(statement)
+
+
+# Each takes a database one format further. A released one is never edited: add another.
+MIGRATIONS: tuple[Callable[[Database], None], ...] = (_create_tables,)
+
+
+def format_of(db: Database) -> int:
+    version: int = db.column("PRAGMA user_version")[0]
+    return version
+
+
+def is_current(db: Database) -> bool:
+    found = format_of(db)
+    if found > len(MIGRATIONS):
+        raise PbemError(
+            f"{db.path} is in format {found}, and this pbem reads only up to format "
+            f"{len(MIGRATIONS)}. Upgrade pbem."
+        )
+    return found == len(MIGRATIONS)
+
+
+def migrate(db: Database) -> None:
+    """Makes or upgrades the tables, after a backup beside the file. Hold the site's lock."""
+    if is_current(db):
+        return
+    found = format_of(db)
+    if found:
+        db.copy_to(db.path.with_name(f"{db.path.name}.format-{found}"))
+    db.run("PRAGMA journal_mode = WAL")  # readers need not wait for a tick
+    with db.transaction():
+        for migration in MIGRATIONS[found:]:
+            migration(db)
+        db.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
