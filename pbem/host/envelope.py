@@ -91,18 +91,20 @@ def _counting(blocks: list[Block]) -> list[Block]:
     def subject(block: Block) -> tuple[str, str, str]:
         return "orders" if block.directive in _FILED else block.directive, block.game, block.player
 
-    settled = {subject(block) for block in blocks if not block.quoted}
+    typed = {subject(block) for block in blocks if not block.quoted}
+    above: set[object] = set()
     kept = []
     for block in blocks:
         if block.quoted:
-            if block.directive in NO_PASSWORD or subject(block) in settled:
+            beaten = subject(block) in typed or (subject(block), block.turn) in above
+            if beaten or block.directive in NO_PASSWORD:
                 continue
             if block.directive == "press":
                 block = structs.replace(block, fault=Fault("quoted-press"))
             elif not block.closed:  # it may be the first half of an earlier one
                 block = block.faulted("quoted-no-end")
             if not block.fault:
-                settled.add(subject(block))
+                above.add((subject(block), block.turn))
         kept.append(block)
     return kept
 
@@ -219,7 +221,7 @@ def _body(lines: Sequence[Line], start: int, quoted: bool) -> tuple[list[Line], 
                 break  # this is the end of someone else's block
             return [*body, Line(last[1], line.quoted)] if last else body, True, position
         body.append(line)
-        signed |= line.starts == "signature"
+        signed |= bool(line.starts)
     typed = (n for n, line in enumerate(body) if line.starts or line.quoted != quoted)
     return body[: next(typed, len(body))], False, position
 
@@ -232,7 +234,7 @@ def _checked_press(block: Block, body: list[Line], closed: bool) -> Block:
         return block.faulted("press-holds-directive")
     if _holds(text, block.password):
         return block.faulted("press-holds-password")
-    if any(line.quoted or line.text in ("--", "—") for line in body):
+    if any(line.quoted or line.starts == "signature" for line in body):
         return block.faulted("press-holds-quote")
     return block if text.strip() else block.faulted("press-empty")
 
@@ -240,7 +242,7 @@ def _checked_press(block: Block, body: list[Line], closed: bool) -> Block:
 def _holds(text: str, password: str) -> bool:
     """In any case, and even wrapped; but a short one may well be part of an innocent word."""
     letters = re.findall(r"[^\W_]", password.casefold())
-    if len(letters) < 8:
+    if len(letters) < 6:
         return bool(re.search(rf"(?i)(?<!\w){re.escape(password)}(?!\w)", text))
     return "".join(letters) in re.sub(r"[\W_]+", "", text.casefold())
 

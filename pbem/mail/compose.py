@@ -108,4 +108,4 @@ def _address(text: str) -> str:
 
 
 def _file_name(file: Attachment) -> str:
-    return re.sub(r"[^\w.@-]", "_", file.name, flags=re.ASCII)[-60:]
+    return re.sub(r"[^\w.@-]", "_", file.name, flags=re.ASCII)[-60:] or "file"

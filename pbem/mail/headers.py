@@ -60,7 +60,9 @@ def _decoded(words: re.Match[str]) -> str:
 
 def sender(message: Message) -> str:
     """The one address in From. With two, a signature for one could vouch for the other."""
-    text = _ASIDES.sub(" ", ",".join(values(message, "From")))
+    if len(values(message, "From")) != 1:
+        return ""
+    text = _ASIDES.sub(" ", first(message, "From"))
     found: list[str] = re.findall(r"<([^<>]*)>", text) or re.findall(r"[^\s,;]+", text)
     addresses = {each.strip() for each in found if "@" in each}
     address = addresses.pop() if len(addresses) == 1 else ""

@@ -6,12 +6,15 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+# A footer is a rule or a legal notice: likely the mail program's, but it may have been typed.
+Boundary = Literal["", "signature", "footer", "quote", "file"]
+
 
 class Line(Struct, frozen=True):
     text: str  # without quote marks
     quoted: bool = False
     # What starts here, and so ends whatever the writer was typing.
-    starts: Literal["", "signature", "quote", "file"] = ""
+    starts: Boundary = ""
 
 
 _PLAIN_SPACE = str.maketrans(
@@ -21,11 +24,13 @@ _PLAIN_SPACE = str.maketrans(
 _QUOTE_MARKS = re.compile(r"(?!>From )\s*>[>\s]*")
 _LINK = re.compile(r" ?[<\[](?:https?://|mailto:|tel:|cid:)([^<>\[\]\s]*)[>\]]")
 _SIGNATURE = re.compile(
-    r"(--|—|_{8,}|-{8,}|-----BEGIN PGP SIGNATURE-----)$"
-    r"|(sent (from|with|via|using)|get outlook for|envoyé (de|depuis)|enviado d(esde|[eo])"
-    r"|inviato da|verzonden (vanaf|met)|skickat från|wysłane z|отправлено (с|из)) "
-    r"|(von|gesendet (von|mit)) (meinem|der|outlook)|\w+から送信$|发自我的"
-    r"|\W*(confidentiality( notice)?|disclaimer|legal notice)\b"
+    r"--$|-----BEGIN PGP SIGNATURE-----|Get Outlook for "
+    r"|(Sent|Envoyé|Enviado|Inviato|Verzonden|Skickat|Wysłane|Отправлено|Von|Gesendet) .{0,50}"
+    r"(?i:phone|ipad|android|galaxy|samsung|huawei|pixel|outlook|mail\b|mobil|tablet|device|aol\b)"
+    r"|\w+から送信$|发自我的"
+)
+_FOOTER = re.compile(
+    r"(—|_{8,}|-{8,})$|\W*(confidentiality( notice)?|disclaimer|legal notice)\b"
     r"|(the information (contained )?in )?this (e-?mail|message|communication)\b.{0,80}"
     r"\b(confidential|intended|privileged|virus|attachments|files transmitted)",
     re.IGNORECASE,
@@ -102,8 +107,14 @@ def _by_its_marks(line: Line) -> Line:
     text = line.text if line.text.isascii() else line.text.translate(_PLAIN_SPACE)
     marks = _QUOTE_MARKS.match(text)
     text = text[marks.end() if marks else 0 :].rstrip()
-    signs = _SIGNATURE.match(text.lstrip()[:_LONGEST_CLUE])
-    return Line(text, line.quoted or bool(marks), line.starts or ("signature" if signs else ""))
+    return Line(text, line.quoted or bool(marks), line.starts or _boundary(text))
+
+
+def _boundary(text: str) -> Boundary:
+    clue = text.lstrip()[:_LONGEST_CLUE]
+    if _SIGNATURE.match(clue):
+        return "signature"
+    return "footer" if _FOOTER.match(clue) else ""
 
 
 def _attribution(lines: Sequence[str], marks_follow: bool) -> int:

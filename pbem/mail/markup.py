@@ -7,11 +7,11 @@ nesting, misnested formatting and long lists of attributes, and anyone may send 
 import re
 from collections import Counter
 from html import unescape
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pbem.core.text import split_lines
 from pbem.mail.limits import MOST_LINES, MOST_TAGS, OverLimit
-from pbem.mail.lines import Line
+from pbem.mail.lines import Boundary, Line
 
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)"
@@ -63,7 +63,7 @@ class _Page:
         self._open = [_Element("")]
         self._open_tags: Counter[str] = Counter()
         self._rest_is_quoted = False
-        self._starts: Literal["", "signature", "quote"] = ""
+        self._starts: Boundary = ""
 
     def write(self, source: str) -> None:
         if not source or self._open[-1].hidden:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pbem.core.errors import PbemError
 from pbem.mail import connection
-from pbem.mail.addresses import is_address, on_the_wire
+from pbem.mail.addresses import ADDRESS, is_address, on_the_wire
 from pbem.mail.settings import MailError, Smtp
 
 # Left to itself, smtplib asks the DNS for this machine's name, with no timeout.
@@ -128,13 +128,14 @@ class Post:
 
     def _refusal(self, code: int, text: bytes | str, ours: bool = False) -> PbemError:
         reply = connection.quoted(_reply(code, text), self._secret)
-        if ours or _ACCOUNT_TROUBLE.search(reply):
+        words = ADDRESS.sub("", reply)
+        if ours or _ACCOUNT_TROUBLE.search(words):
             return MailError(
                 f"The {self._smtp.name} is taking no mail from us ({reply}). Mail waits in the "
                 "outbox; if this lasts, check the account, address and [smtp] in pbem.toml."
             )
         self._used = True
-        final = code >= 500 and not _MAY_PASS.search(reply)
+        final = code >= 500 and not _MAY_PASS.search(words)
         return Refused(f"The mail server answered: {reply}", final=final)
 
 

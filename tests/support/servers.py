@@ -10,6 +10,7 @@ import ssl
 import subprocess
 import tempfile
 import time
+from base64 import b64decode
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
@@ -163,6 +164,13 @@ class Submission:
     def _check(self, server, session, envelope, mechanism, given):
         self.logins.append(mechanism)
         return AuthResult(success=given.password.decode() == self.password, handled=False)
+
+    async def auth_XOAUTH2(self, server, arguments):
+        self.logins.append("XOAUTH2")
+        if b64decode(arguments[1]).endswith(f"\1auth=Bearer {self.password}\1\1".encode()):
+            return AuthResult(success=True)
+        await server.challenge_auth('{"status": "401"}')
+        return AuthResult(success=False, handled=False)
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         if reply := self.refusals.get(f"from {address}"):

@@ -1,0 +1,1 @@
+from tests.support.servers import dovecot, embedded, servers  # noqa: F401
