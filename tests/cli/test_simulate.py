@@ -54,7 +54,7 @@ def test_a_games_own_house_rules_are_used():
     pbem("init . --address host@example.org --gm gm@example.org")
     pbem("new trial --ruleset empires")
     settings = Path("games/trial/game.toml")
-    settings.write_text(re.sub(r"last_turn = \d+", "last_turn = 6", settings.read_text()))
+    settings.write_text(re.sub(r"# last_turn = \d+", "last_turn = 6", settings.read_text()))
     Path("house.toml").write_text("[rules.settings]\nlast_turn = 6")
 
     assert "won on turn 6" in pbem("simulate trial --games 1")

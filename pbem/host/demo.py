@@ -1,0 +1,127 @@
+"""A real site, played by mail over embedded servers, with a clock that skips to each deadline."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import cycle
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from pbem.core.errors import PbemError
+from pbem.core.ruleset import AnyRuleset, Wish
+from pbem.host.demo_player import MailPlayer
+from pbem.host.founding import add_player, init_site, new_game, start_game
+from pbem.host.games import find_game, find_player
+from pbem.host.match import take_seats
+from pbem.host.rulesets import load_rules
+from pbem.host.settings import Limits
+from pbem.host.site import Site, open_site, wall_clock
+from pbem.host.status import GameStatus, game_status
+from pbem.host.tick import tick
+from pbem.mail.embedded import EmbeddedServers
+
+ADDRESS = "games@example.org"
+GM = "gm@example.org"
+# The same world and dice each time, so that the demo is always worth watching.
+_SEED = 1
+
+
+class Round(Struct, frozen=True):
+    """What one deadline brought."""
+
+    letters: int
+    orders: int
+    battles: int
+    witness: Path | None  # the report with most battles on its map
+
+
+class Demo:
+    """pbem.toml is left without a mailbox, so the site works offline once the servers are gone."""
+
+    def __init__(self, folder: Path, servers: EmbeddedServers, start: datetime) -> None:
+        self.folder = folder
+        self.players: list[MailPlayer] = []
+        self._servers = servers
+        self._now = start
+        for address in (ADDRESS, GM):
+            servers.add(address)
+        init_site(folder, ADDRESS, GM)
+
+    @contextmanager
+    def _site(self) -> Iterator[Site]:
+        with open_site(self.folder, now=self._now) as site:
+            site.settings = structs.replace(
+                site.settings,
+                imap=self._servers.imap(ADDRESS),
+                smtp=self._servers.smtp(),
+                limits=Limits(messages_a_day=0),
+            )
+            yield site
+            if site.failed:
+                raise PbemError(" ".join(["The demo has stopped.", *site.warnings]))
+
+    def open_game(self, game: str, ruleset: AnyRuleset) -> None:
+        """Fills the usual seats, starts the game, and has everybody read their first report."""
+        seats = take_seats(ruleset, load_rules(ruleset), [Wish()] * ruleset.seats.usual)
+        with self._site() as site:
+            new_game(site, game, ruleset.name, seed=_SEED)
+            for seat, temperament in zip(seats, cycle(ruleset.bots)):
+                address = f"{seat.handle}@{game}.example.org"
+                self._servers.add(address)
+                player = MailPlayer(
+                    ruleset=ruleset,
+                    game=game,
+                    handle=seat.handle,
+                    temperament=temperament,
+                    address=address,
+                    password=add_player(site, game, address, Wish())[1],
+                    imap=self._servers.imap(address),
+                    smtp=self._servers.smtp(),
+                    since=wall_clock(),
+                    folder=self.folder / "mail" / game / seat.handle,
+                )
+                self.players.append(player)
+            start_game(site, game)
+        self._tick()
+
+    def play_round(self) -> Round:
+        """Whoever has a report answers it, and cron comes round at the next deadline."""
+        sent = [orders for p in self.players if (orders := p.answer_report()) is not None]
+        with self._site() as site:
+            self._now = min(game.deadline for game in site.store.games.running() if game.deadline)
+        seen = [(_battles(player), player.page) for player in self._tick()]
+        most, witness = max(seen, key=lambda pair: len(pair[0]), default=(set(), None))
+        battles = {battle for places, _ in seen for battle in places}
+        return Round(len(sent), sum(map(len, sent)), len(battles), witness if most else None)
+
+    def _tick(self) -> list[MailPlayer]:
+        """Returns those to whom it brought a new report."""
+        with self._site() as site:
+            tick(site)
+        turns = [player.turn for player in self.players]
+        for player in self.players:
+            player.read_mail()
+        return [p for p, turn in zip(self.players, turns, strict=True) if p.turn > turn]
+
+    def status(self, game: str) -> GameStatus:
+        with self._site() as site:
+            return game_status(site, find_game(site, game))
+
+    def leave_to_bots(self, players: Sequence[MailPlayer]) -> None:
+        """The host's own bots take over their seats, as those need no mail."""
+        with self._site() as site, site.transaction():
+            for player in players:
+                seated = find_player(site, find_game(site, player.game), player.handle)
+                seated.bot, seated.addresses = player.temperament, []
+                site.store.players.save(seated)
+
+
+def _battles(player: MailPlayer) -> set[tuple[str, str, tuple[int, int]]]:
+    layers = player.ruleset.picture(player.view).layers if player.ruleset.picture else ()
+    return {
+        (player.game, layer.title, mark.at)
+        for layer in layers
+        for mark in layer.marks
+        if mark.shape == "battle"
+    }
