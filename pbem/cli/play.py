@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import click
 
-from pbem.cli.session import changing, print_page, print_warnings, reading
+from pbem.cli.session import changing, narrated, print_page, reading
 
 _YEARS = range(2000, 2200)
 
@@ -31,10 +31,8 @@ def tick(folder: Path, now: datetime | None) -> None:
     from pbem.host.site import SiteBusy, open_site
 
     with suppress(SiteBusy), open_site(folder, wait=False, now=now) as site:
-        try:
+        with narrated(site):
             job.tick(site)
-        finally:
-            print_warnings(site)
         if site.failed:
             raise SystemExit(1)
 
@@ -44,15 +42,22 @@ def tick(folder: Path, now: datetime | None) -> None:
 @click.pass_obj
 def run(folder: Path, game: str) -> None:
     """Resolve the next turn now."""
+    from pbem.host.deadlines import is_due
     from pbem.host.games import find_game, require_running
     from pbem.host.mailbox import take_mail
     from pbem.host.status import game_status
     from pbem.host.turns import run_turn
 
+    with reading(folder) as site:
+        meant = find_game(site, game)
+        require_running(meant)
     with changing(folder) as site:
-        require_running(find_game(site, game))
-        take_mail(site)
-        status = game_status(site, run_turn(site, game))
+        found = find_game(site, game)
+        # A tick may have run the very turn that the GM meant while this waited for the lock.
+        if found.turn == meant.turn or not is_due(site, meant):
+            take_mail(site)
+            found = run_turn(site, game)
+        status = game_status(site, found)
         print_page(site, "turn", status=status, offline=not site.settings.smtp.host)
 
 

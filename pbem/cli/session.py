@@ -1,7 +1,9 @@
 """What every command that changes a site does around its own work."""
 
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,10 @@ if TYPE_CHECKING:
     from pbem.host.site import Site
 
 
+_PATIENCE = 2  # seconds before progress is shown
+_CLEAR_LINE = "\r\033[K"
+
+
 @contextmanager
 def changing(folder: Path) -> Iterator["Site"]:
     """Waits for the site's lock; afterwards sends what is waiting, and prints any warnings.
@@ -18,28 +24,44 @@ def changing(folder: Path) -> Iterator["Site"]:
     Trouble with mail does not fail the command: its work is saved, and must not be done twice.
     """
     from pbem.host.outbox import send_waiting
-    from pbem.host.site import open_site
+    from pbem.host.site import SiteBusy, open_site
 
-    with open_site(folder) as site:
+    with ExitStack() as stack:
         try:
-            yield site
-            send_waiting(site)
-        finally:
-            print_warnings(site)
+            site = stack.enter_context(open_site(folder, wait=False))
+        except SiteBusy:
+            if sys.stderr.isatty():
+                click.echo("Waiting for another pbem command to finish...", err=True)
+            site = stack.enter_context(open_site(folder))
+        stack.enter_context(narrated(site))
+        yield site
+        send_waiting(site)
+
+
+@contextmanager
+def narrated(site: "Site") -> Iterator[None]:
+    """Shows a terminal how long work is going, and everybody the warnings at the end."""
+    started = time.monotonic()
+
+    def show(doing: str) -> None:
+        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
+            click.echo(f"{_CLEAR_LINE}{doing}\r", nl=False, err=True)
+
+    site.show_progress = show
+    try:
+        yield
+    finally:
+        show("")
+        for warning in dict.fromkeys(site.warnings):
+            click.echo(warning, err=True)
 
 
 @contextmanager
 def reading(folder: Path) -> Iterator["Site"]:
     from pbem.host.site import open_site
 
-    with open_site(folder, write=False) as site:
+    with open_site(folder, write=False) as site, narrated(site):
         yield site
-        print_warnings(site)
-
-
-def print_warnings(site: "Site") -> None:
-    for warning in dict.fromkeys(site.warnings):
-        click.echo(warning, err=True)
 
 
 def print_json(value: object) -> None:

@@ -26,6 +26,15 @@ def tell_gm(site: Site, topic: str, text: str, a_day: int = _A_DAY_ON_ONE_TOPIC)
         send_sparingly(site, mail, [site.settings.gm], allowance)
 
 
+def tell_gm_once(site: Site, topic: str, text: str) -> None:
+    """For what each tick would find again. Once a day, if it lasts that long."""
+    key, today = f"told:{topic}", f"{site.now:%F}"
+    if site.store.memos.get(key, str) != today:
+        with site.transaction():
+            site.store.memos.set(key, today)
+            tell_gm(site, topic, text, a_day=1)
+
+
 def warn_gm(site: Site, topic: str, text: str) -> None:
     """The same, and on the terminal too."""
     site.warnings.append(f"{topic}: {text}")
@@ -49,6 +58,12 @@ def mended(site: Site, topic: str) -> None:
 
 def failures(site: Site) -> dict[str, str]:
     return site.store.memos.starting_with(_FAILING, str)
+
+
+def forget_failures(site: Site, game: str) -> None:
+    for topic in failures(site):
+        if topic.startswith(f"{game}: "):
+            site.store.memos.forget(_FAILING + topic)
 
 
 def explain(site: Site, error: Exception) -> str:

@@ -1,11 +1,12 @@
 """Which games are due, and what may hold a due turn back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from pbem.host.alerts import tell_gm, watched
+from pbem.host.alerts import tell_gm, tell_gm_once, warn_gm, watched
 from pbem.host.games import keep_settings, living_players, local_deadline, read_settings
+from pbem.host.log import LOG_FILE
 from pbem.host.post import draft, tell
-from pbem.host.reports import REPORT
+from pbem.host.reports import unsent_reports
 from pbem.host.site import Site
 from pbem.host.turns import run_turn, turn_failure
 from pbem.store.games import Game, Player
@@ -20,10 +21,29 @@ def awaited_players(site: Site, game: Game) -> list[Player]:
     ]
 
 
+def announce_deadline(site: Site, game: Game, players: Iterable[Player]) -> None:
+    if deadline := local_deadline(site, game):
+        mail = draft(site, "new-deadline", game, turn=game.next_turn, deadline=deadline)
+        for player in players:
+            tell(site, player, mail)
+
+
 def _reports_are_unsent(site: Site, game: Game) -> bool:
-    """The outbox moves the deadline as it sends them, and gives up on one that is never taken."""
-    waiting = site.store.outbox.waiting_for(game.name)
-    return bool(site.settings.smtp.host) and any(mail.kind == REPORT for mail in waiting)
+    """The outbox moves the deadline as it sends them. One bad mailbox gets one more period."""
+    unsent = unsent_reports(site, game) if site.settings.smtp.host else []
+    if not (unsent and game.deadline):
+        return False
+    if not all(mail.tries for mail in unsent):
+        return True
+    until = read_settings(site, game).schedule.deadline_following(game.deadline)
+    if site.now < until:
+        text = (
+            f"The last report has not yet reached {', '.join(mail.player for mail in unsent)}; "
+            f"{LOG_FILE} says why. The turn waits for that until {until:%Y-%m-%d %H:%M} UTC at "
+            f"most, and `pbem run {game.name}` runs it at once."
+        )
+        tell_gm_once(site, f"{game.name}: turn {game.next_turn} waits for a report", text)
+    return site.now < until
 
 
 def _most_are_silent(site: Site, game: Game) -> bool:
@@ -66,7 +86,10 @@ def check_game_settings(site: Site) -> None:
     for game in site.store.games.all():
         if game.phase != "over":
             with watched(site, f"{game.name}: no turn can run until game.toml is mended"):
-                keep_settings(site, game)
+                if keep_settings(site, game) and game.phase == "running":
+                    topic = f"{game.name}: a change to game.toml has no effect"
+                    text = "Once a game has started, only [schedule] and [hosting] can be changed."
+                    warn_gm(site, topic, text)
 
 
 def run_due_turns(site: Site) -> None:

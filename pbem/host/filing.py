@@ -36,20 +36,25 @@ def orders_on_file(site: Site, game: Game, player: str, turn: int) -> list[str] 
     filings = filings_in_force(site, game, player, turn)
     if not filings:
         return None
-    lines = repeating_orders(site, game, player) if filings[0].amends else []
-    for filing in filings:
-        lines = _amended(game, lines, filing.lines) if filing.amends else filing.lines
-    return lines
+    blocks = [filing.lines for filing in filings]
+    if filings[0].amends:
+        blocks.insert(0, repeating_orders(site, game, player))
+    return _amended(game, blocks) if len(blocks) > 1 else blocks[0]
 
 
 def repeating_orders(site: Site, game: Game, player: str) -> list[str]:
     return position_of(site, game).entry.repeating.get(player, [])
 
 
-def _amended(game: Game, lines: Sequence[str], additions: Sequence[str]) -> list[str]:
-    taken = {order.slot() for order in parse_filed(game, additions).values()} - {None}
-    replaced = {i for i, order in parse_filed(game, lines).items() if order.slot() in taken}
-    return [*(line for index, line in enumerate(lines) if index not in replaced), *additions]
+def _amended(game: Game, blocks: Sequence[list[str]]) -> list[str]:
+    """The lines of all the blocks, less those whose slot a later block fills."""
+    kept: list[list[str]] = []
+    filled: set[str | None] = set()
+    for lines in reversed(blocks):
+        slots = {index: order.slot() for index, order in parse_filed(game, lines).items()}
+        kept.append([line for index, line in enumerate(lines) if slots.get(index) not in filled])
+        filled.update(slot for slot in slots.values() if slot is not None)
+    return [line for lines in reversed(kept) for line in lines]
 
 
 def open_turn(site: Site, game: Game, player: Player, turn: int | None, written: datetime) -> int:

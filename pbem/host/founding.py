@@ -13,7 +13,7 @@ from pbem.core.errors import PbemError, did_you_mean, either
 from pbem.core.ruleset import AnyRuleset, Seat, Wish
 from pbem.host.backup import unpack_files
 from pbem.host.games import find_game, game_rules, keep_settings, read_settings
-from pbem.host.mailbox import FOUNDED
+from pbem.host.mailbox import founded
 from pbem.host.overrides import check_site_templates
 from pbem.host.passwords import hash_password, new_password
 from pbem.host.positions import dice_for, new_position
@@ -21,7 +21,7 @@ from pbem.host.post import draft, tell
 from pbem.host.private_files import FILE_MODE, FOLDER_MODE, make_folder, write_private
 from pbem.host.rulesets import find_ruleset, load_rules, tables_folder
 from pbem.host.settings import SITE_FILE, game_file
-from pbem.host.site import DATABASE_FILE, Site, open_site, wall_clock
+from pbem.host.site import DATABASE_FILE, Site, open_site
 from pbem.host.turns import open_next_turn, publish
 from pbem.mail.addresses import is_address
 from pbem.mail.providers import PROVIDERS, Provider, provider_for
@@ -69,10 +69,9 @@ def init_site(folder: Path, address: str = "", gm: str = "", provider: str = "")
         write_private(database, b"")
     if not settings.exists():
         facts = {"address": address, "gm": gm, "provider": preset, "password_file": PASSWORD_FILE}
-        write_private(settings, Templates().render("host/pbem.toml.jinja", **facts).encode())
+        write_private(settings, Templates().render("host/pbem.toml.in", **facts).encode())
     with open_site(folder) as site:
-        if not site.store.memos.starting_with(FOUNDED, str):
-            site.store.memos.set(FOUNDED, wall_clock())
+        founded(site)
         site.log("The site was restored from a backup." if restored else "The site was made.")
     return restored
 
@@ -106,7 +105,7 @@ def new_game(
         raise PbemError(f"{found.title} seats at most {found.seats.most}. Ask for fewer bots.")
     secret = secrets.token_bytes(_SEED_BYTES) if seed is None else seed_from_number(seed)
     game = Game(name=name, ruleset=found.name, seed=secret)
-    page = site.templates().render("host/game.toml.jinja", ruleset=found, bots=bots)
+    page = site.templates().render("host/game.toml.in", ruleset=found, bots=bots)
     page = f"{page.rstrip()}\n{_settings_table(found, regions)}"
     path = game_file(site.folder, name)
     if path.exists():
@@ -141,6 +140,8 @@ def add_player(
     game, address = find_game(site, name), checked_address(email)
     if game.phase != "forming":
         raise PbemError(f"{game.name} has started. Give a newcomer a seat with `pbem replace`.")
+    if address.casefold() == site.settings.address.casefold():
+        raise PbemError(f"{address} is the site's own, and is never obeyed. Give another address.")
     ruleset, rules = game_rules(site, name)
     seats = [player.seat for player in site.store.players.of(game.name)]
     bots = read_settings(site, game).bots

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from msgspec import json
+
 from pbem.core.errors import PbemError, did_you_mean, either
 from pbem.core.ruleset import AnyRuleset
 from pbem.host.positions import position_of
@@ -48,8 +50,14 @@ def read_settings(site: Site, game: Game) -> GameSettings:
     return site.game_settings[game.name]
 
 
-def keep_settings(site: Site, game: Game) -> None:
-    site.store.memos.set(f"settings:{game.name}", read_settings(site, game))
+def keep_settings(site: Site, game: Game) -> bool:
+    """Saves game.toml as the last sound version. True if its rules differ from the one before."""
+    key, settings = f"settings:{game.name}", read_settings(site, game)
+    kept = site.store.memos.get(key, GameSettings) or settings
+    site.store.memos.set(key, settings)
+    return (
+        len({json.encode((s.variant, s.overrides), order="sorted") for s in (kept, settings)}) > 1
+    )
 
 
 def settings_of(site: Site, game: Game) -> GameSettings:

@@ -144,13 +144,22 @@ def take_in(site: Site, received: Received) -> None:
         raise
     except Exception as error:
         _set_aside(site, received, explain(site, error))
+        _apologise(site, received)
+
+
+def _apologise(site: Site, received: Received) -> None:
+    with suppress(Exception), site.transaction():  # the same fault may well strike again
+        message = read_message(received.raw, received.arrived, received.size)
+        incoming = Incoming(site, received, message)
+        if message.kind == "human" and incoming.seats:
+            incoming.answer(draft(site, "unread", reason=""))
 
 
 def _set_aside(site: Site, received: Received, why: str) -> None:
     path = site.folder / "set-aside" / f"{received.id}.eml"
     write_private(path, received.raw)
     text = (
-        f"{why} It was neither obeyed nor answered. Read {path}; if it holds orders, file them "
+        f"{why} It was not obeyed. Read {path}; if it holds orders, file them "
         "with `pbem submit`, or try it again with `pbem receive`."
     )
     with site.transaction():

@@ -12,6 +12,13 @@ FOUNDED = "founded"
 _HEADERS_KEPT = 64_000
 
 
+def founded(site: Site) -> datetime:
+    """Mail that arrived before this is not for us. It is the first time that anybody asked."""
+    moment = site.store.memos.get(FOUNDED, datetime) or wall_clock()
+    site.store.memos.set(FOUNDED, moment)
+    return moment
+
+
 def take_mail(site: Site) -> None:
     """Fetches what is new and answers what waits. `site.mail_is_in` says if that was all of it."""
     complete = not site.settings.imap.host
@@ -27,6 +34,7 @@ def answer_waiting(site: Site) -> None:
     while message := site.store.inbox.next_waiting():
         from pbem.host.intake import take_in  # slow to import, and most ticks find no mail
 
+        site.show_progress(f"Answering mail: message {message.id}")
         take_in(site, message)
 
 
@@ -35,8 +43,7 @@ def _fetch(site: Site) -> None:
 
     imap, memos = site.settings.imap, site.store.memos
     account = f"cursor:{imap.user}@{imap.host}/"
-    since = memos.get(FOUNDED, datetime) or wall_clock()
-    for batch in fetch(imap, site.folder, memos.starting_with(account, Cursor), since):
+    for batch in fetch(imap, site.folder, memos.starting_with(account, Cursor), founded(site)):
         with site.transaction():
             for message in batch.messages:
                 site.store.inbox.add(

@@ -5,11 +5,13 @@ from datetime import timedelta
 
 from msgspec import structs
 
-from pbem.host.alerts import ALERT, explain, tell_gm, warn_gm, watched
+from pbem.host.alerts import ALERT, explain, tell_gm, tell_gm_once, warn_gm, watched
+from pbem.host.deadlines import announce_deadline
 from pbem.host.games import find_game, living_players, settings_of
 from pbem.host.overrides import report_template_faults
 from pbem.host.post import DAY, RECEIPT
-from pbem.host.reports import REPORT, draw_queued
+from pbem.host.reports import REPORT, draw_queued, unsent_reports
+from pbem.host.schedule import is_late
 from pbem.host.site import Site, wall_clock
 from pbem.store.database import StoreError
 from pbem.store.games import Game
@@ -33,6 +35,7 @@ def send_waiting(site: Site) -> None:
     with watched(site, "Mail cannot be sent"), connect(site.settings.smtp, site.folder) as server:
         while batch:  # sending may give the GM something to hear of
             for mail in batch:
+                site.show_progress(f"Sending mail: {len(tried)} done")
                 tried.add(mail.id)
                 _send(site, mail, server.send)
             report_template_faults(site)
@@ -46,16 +49,20 @@ def _next_batch(site: Site, tried: set[int]) -> list[Outgoing]:
     if not (due and budget):
         return due
     left = budget - site.store.outbox.count_sent(site.now - DAY)
-    urgent = [mail for mail in due if mail.kind in _URGENT][: max(left, 0)]
+    urgent = [mail for mail in due if mail.kind in _URGENT]
     others = [mail for mail in due if mail.kind not in _URGENT]
     reserved = min(_reports_within_a_day(site), int(budget * _MOST_RESERVED)) if others else 0
     room = max(left - len(urgent) - reserved, 0)
     if len(others) > room:
         others = _without_outdated_receipts(site, others)
-    batch = sorted(urgent + others[:room], key=lambda mail: mail.id)
-    if len(others) > room or len(urgent) > len(batch) or left <= 0:
-        _note_budget_is_spent(site)
-    return batch
+    batch = urgent[: max(left, 0)] + others[:room]
+    if len(batch) < len(urgent) + len(others):
+        text = (
+            "Orders are still filed, and mail waits its turn, reports first. If your provider "
+            "allows more, raise messages_a_day in pbem.toml."
+        )
+        tell_gm_once(site, "The day's budget of mail is spent", text)
+    return sorted(batch, key=lambda mail: mail.id)
 
 
 def _reports_within_a_day(site: Site) -> int:
@@ -77,17 +84,6 @@ def _without_outdated_receipts(site: Site, mails: list[Outgoing]) -> list[Outgoi
             if mail.kind == RECEIPT and latest[mail.game, mail.player, mail.recipient] is not mail:
                 site.store.outbox.settle(mail, "withdrawn")
     return [mail for mail in mails if mail.state == "waiting"]
-
-
-def _note_budget_is_spent(site: Site) -> None:
-    today = f"{site.now:%F}"
-    if site.store.memos.get("budget spent", str) != today:
-        site.store.memos.set("budget spent", today)
-        text = (
-            "Orders are still filed, and mail waits its turn, reports first. If your provider "
-            "allows more, raise messages_a_day in pbem.toml."
-        )
-        tell_gm(site, "The day's budget of mail is spent", text, a_day=1)
 
 
 def _send(site: Site, mail: Outgoing, transport: Transport) -> None:
@@ -114,8 +110,16 @@ def _send(site: Site, mail: Outgoing, transport: Transport) -> None:
         site.store.outbox.settle(mail, "sent")
         site.log(f"Sent {_described(mail)}.")
         if game:
-            site.store.games.save(game)
-            site.log(f"{game.name}: reports left late, so the deadline is {game.deadline}.")
+            _move_deadline(site, game, mail.player)
+
+
+def _move_deadline(site: Site, game: Game, reader: str) -> None:
+    """Those who had their reports earlier were given another deadline in them."""
+    site.store.games.save(game)
+    site.log(f"{game.name}: a report left late; the deadline is now {game.deadline:%F %R} UTC.")
+    informed = {reader, *(mail.player for mail in unsent_reports(site, game))}
+    others = [player for player in living_players(site, game) if player.handle not in informed]
+    announce_deadline(site, game, others)
 
 
 def _with_full_period(site: Site, mail: Outgoing) -> Game | None:
@@ -126,9 +130,9 @@ def _with_full_period(site: Site, mail: Outgoing) -> Game | None:
     if not (game.opened and game.deadline and mail.turn == game.turn):
         return None
     schedule = settings_of(site, game).schedule
-    if not schedule.is_late(site.now, game.opened, game.deadline):
+    deadline = schedule.deadline_after(site.now)
+    if deadline <= game.deadline or not is_late(site.now, game.opened, game.deadline):
         return None
-    deadline = max(game.deadline, schedule.deadline_after(site.now))
     return structs.replace(game, opened=site.now, deadline=deadline)
 
 
@@ -148,22 +152,19 @@ def _composed(site: Site, mail: Outgoing, game: Game | None) -> bytes:
     )
     if report := draw_queued(site, mail, game):
         files = [Attachment(f"{report.stem}.json", "application/json", report.json)]
-        if report.overflow:
-            files.append(Attachment(f"{report.stem}.html", "text/html", report.overflow.encode()))
-        letter = structs.replace(
-            letter,
-            subject=report.subject,
-            text=report.text,
-            html=report.html,
-            images=(Attachment(MAP_CID, "image/png", report.png),) if report.png else (),
-            attachments=tuple(files),
-        )
+        letter = structs.replace(letter, subject=report.subject, text=report.text)
+        with watched(site, f"{mail.game}: the report of {mail.player} goes as plain text only"):
+            images = (Attachment(MAP_CID, "image/png", report.png),) if report.png else ()
+            letter = structs.replace(letter, html=report.html, images=images)
+            if whole := report.overflow:
+                files.append(Attachment(f"{report.stem}.html", "text/html", whole.encode()))
+        letter = structs.replace(letter, attachments=tuple(files))
     return compose(letter)
 
 
 def _retry_later(site: Site, mail: Outgoing, why: str) -> None:
     mail.first_tried = mail.first_tried or site.now
-    if site.now - mail.first_tried >= _GIVE_UP_AFTER:
+    if mail.tries >= len(_WAITS) and site.now - mail.first_tried >= _GIVE_UP_AFTER:
         _give_up(site, mail, f"It was tried for {_GIVE_UP_AFTER.days} days. {why}")
         return
     mail.due = site.now + _WAITS[min(mail.tries, len(_WAITS) - 1)]

@@ -5,7 +5,7 @@ import hmac
 import secrets
 
 from pbem.core.errors import PbemError
-from pbem.host.envelope import PLACEHOLDER, password_as_read
+from pbem.host.envelope_header import password_as_read, read_header
 
 # Light for a login, but these travel in plain mail, and a tick may check a thousand.
 _COST = 2**12
@@ -29,8 +29,9 @@ def hash_password(password: str) -> str:
     word = password_as_read(password)
     if len(password.split()) != 1 or not 0 < len(word) <= _LONGEST:
         raise PbemError(f"A password is one word of at most {_LONGEST} characters. Choose another.")
-    if word.upper() == PLACEHOLDER:
-        raise PbemError("That word marks the gap in the order form. Choose another password.")
+    header = read_header("orders", f"game player {password} turn 1")
+    if header.fault or header.password != word:
+        raise PbemError("That password would be misread on an #orders line. Choose another.")
     salt = secrets.token_bytes(16)
     return f"scrypt:{_COST}:{salt.hex()}:{_digest(word, salt, _COST)}"
 

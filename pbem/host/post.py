@@ -84,10 +84,8 @@ def answer_player(
     """Mail that the player's password caused. Past the hour's limit it queues."""
     key, most = f"player:{player.game}:{player.handle}", site.settings.limits.answers_an_hour
     outbox, due = site.store.outbox, site.now
-    if most and mail.kind == RECEIPT:
-        for earlier in outbox.waiting_for(player.game):
-            if (earlier.kind, earlier.player) == (RECEIPT, player.handle) and earlier.due > due:
-                outbox.settle(earlier, "withdrawn")
+    if mail.kind == RECEIPT:
+        outbox.withdraw_postponed(RECEIPT, key, site.now)
     charged = outbox.charged(key, site.now - HOUR)
     if most and len(charged) >= most:
         due = charged[-most] + HOUR

@@ -99,9 +99,11 @@ def submit_file(
     now = max([wall_clock(), *(filing.arrived for filing in filings)])
     directive = "amend" if amends and directive == "orders" else directive
     submission = Submission(directive=directive, lines=lines, written=now, arrived=now, turn=turn)
-    with site.transaction():
+    if directive == "check":
         receipt = submit(site, game, player, submission)
-        if directive != "check":
+    else:
+        with site.transaction():
+            receipt = submit(site, game, player, submission)
             site.log(f"The GM submitted {path.name} {_summary(player, receipt)}.")
     return receipt, draft(site, RECEIPT, game, player=player.handle, receipt=receipt)
 

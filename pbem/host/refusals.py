@@ -5,13 +5,22 @@ from collections.abc import Sequence
 from pbem.host.envelope import USAGE, Block
 from pbem.host.post import Allowance, draft, send_sparingly
 from pbem.host.requests import Denial, Incoming, Request, authenticate
+from pbem.store.games import Player
 
 _WARNINGS_A_DAY = 3
+_DENIALS: dict[Denial, str] = {
+    "seat": "no such game or player",
+    "password": "wrong password",
+    "sender": "not a registered address",
+    "unverified": "no DKIM or DMARC pass from the server in verified_by",
+}
 
 
 def refuse(incoming: Incoming, block: Block, request: Request | None, reason: str) -> None:
     """For a directive that its handler turned down."""
-    incoming.log(f"#{block.directive} refused: {reason.rstrip('.')}")
+    incoming.log(
+        f"#{block.directive}{_whose(request.player if request else None)} refused: {reason.rstrip('.')}"
+    )
     if request:
         request.answer("refused", directive=block.directive, reason=reason)
     else:
@@ -22,9 +31,7 @@ def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     """For a wrong seat, password or sender. Only the seat's owner learns which it was."""
     site = incoming.site
     player = site.store.players.get(block.game, block.player)
-    # What was typed for an unknown game or player may be a misplaced password.
-    whose = f" for {player.handle} in {player.game}" if player else ""
-    incoming.log(f"#{block.directive}{whose} denied ({denial})")
+    incoming.log(f"#{block.directive}{_whose(player)} denied: {_DENIALS[denial]}")
     is_owner = player is not None and bool(incoming.registered(player))
     cause = denial if is_owner else "seat"
     seats = _seats(incoming)
@@ -60,6 +67,11 @@ def explain_no_block(incoming: Incoming, quoted: Sequence[Block]) -> None:
     faults = [] if repeated else _faults(quoted[:1])
     context = {"faults": faults, "seats": _seats(incoming), "repeated": repeated}
     incoming.answer(draft(incoming.site, "unclear", **context))
+
+
+def _whose(player: Player | None) -> str:
+    """What was typed for an unknown game or player is not logged: it may be a password."""
+    return f" for {player.handle} in {player.game}" if player else ""
 
 
 def _faults(blocks: Sequence[Block]) -> list[dict[str, object]]:

@@ -28,6 +28,12 @@ def queue_report(site: Site, player: Player, entry: Entry, kind: str = REPORT) -
         site.store.outbox.save(mail)
 
 
+def unsent_reports(site: Site, game: Game) -> list[Outgoing]:
+    """Those of the last turn."""
+    waiting = site.store.outbox.waiting_for(game.name)
+    return [mail for mail in waiting if mail.kind == REPORT and mail.turn == game.turn]
+
+
 def draw_report(site: Site, game: Game, player: Player, position: Position) -> "Report":
     from pbem.report.report import Report
 

@@ -36,7 +36,8 @@ class Incoming:
     @cached_property
     def seats(self) -> list[Player]:
         """Those that the sender's address is registered for, in any game."""
-        return [p for p in self.site.store.players.with_addresses() if self.registered(p)]
+        seats = [p for p in self.site.store.players.with_addresses() if self.registered(p)]
+        return sorted(seats, key=lambda player: self.message.sender not in player.addresses)
 
     def registered(self, player: Player) -> list[str]:
         """The sender's address as the player registered it, or nothing."""

@@ -46,14 +46,15 @@ class Schedule(Table, frozen=True):
     def deadline_following(self, deadline: datetime) -> datetime:
         return self.deadline_after(deadline, deadline)
 
-    def is_late(self, now: datetime, opened: datetime, deadline: datetime) -> bool:
-        """Whether so much of a period has gone that it no longer counts as a full one."""
-        return now - opened > _slack(deadline - opened)
-
     def _firing(self, moment: datetime, *, reverse: bool = False) -> datetime:
         firings = (t.astimezone(UTC) for t in CronSim(self.cron, self.local(moment), reverse))
         # In the hour that autumn repeats, the next time by the wall clock may already be past.
         return next(t for t in firings if (t < moment if reverse else t > moment))
+
+
+def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
+    """Whether so much of a period has gone that it no longer counts as a full one."""
+    return now - opened > _slack(deadline - opened)
 
 
 def _slack(period: timedelta) -> timedelta:

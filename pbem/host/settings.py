@@ -7,7 +7,7 @@ from msgspec import Meta, field
 
 from pbem.core.ruleset import Table
 from pbem.host.schedule import Schedule
-from pbem.host.toml_files import convert, read_toml
+from pbem.host.toml_files import convert, overlay, read_toml
 from pbem.mail.addresses import is_address
 from pbem.mail.settings import Imap, Smtp
 
@@ -56,7 +56,7 @@ class GameSettings(Table, frozen=True):
     @property
     def overrides(self) -> dict[str, Any]:
         """What the game changes in its ruleset's tables."""
-        return {**self.rules, "settings": {**self.rules.get("settings", {}), **self.settings}}
+        return overlay(self.rules, {"settings": self.settings} if self.settings else {})
 
 
 def game_file(folder: Path, game: str) -> Path:

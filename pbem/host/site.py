@@ -1,6 +1,6 @@
 """A site, open for one command: its settings, database, lock, clock and log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -40,6 +40,7 @@ class Site:
         self.mail_is_in = False  # whether this command has fetched and handled all there is
         self.warnings: list[str] = []  # for the terminal
         self.failed = False
+        self.show_progress: Callable[[str], None] = lambda doing: None
         # What has been loaded, by game or by ruleset. Each is filled by the module that reads it.
         self.game_settings: dict[str, GameSettings] = {}
         self.positions: dict[str, Position] = {}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pbem.core.block import read_block
 from pbem.core.dice import Dice
 from pbem.core.orders import Order
-from pbem.host.alerts import mended, watched
+from pbem.host.alerts import forget_failures, mended, watched
 from pbem.host.filing import orders_on_file, parse_filed
 from pbem.host.games import find_game, living_players, read_settings, require_running
 from pbem.host.overrides import check_site_templates
@@ -91,6 +91,7 @@ def open_next_turn(site: Site, game: Game, position: Position) -> None:
     game.times_held = 0
     if position.entry.outcome.over:
         game.phase, game.opened, game.deadline = "over", None, None
+        forget_failures(site, game.name)
     else:
         deadline = read_settings(site, game).schedule.deadline_after(site.now, game.deadline)
         game.phase, game.opened, game.deadline = "running", site.now, deadline

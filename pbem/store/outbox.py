@@ -49,6 +49,15 @@ class Outbox:
         source = "outbox WHERE state = 'waiting' AND game = ? ORDER BY id"
         return self.db.select(Outgoing, source, game)
 
+    def withdraw_postponed(self, kind: str, allowance: str, now: datetime) -> None:
+        self.db.run(
+            "UPDATE outbox SET state = 'withdrawn', text = '' "
+            "WHERE allowance = ? AND due > ? AND kind = ? AND state = 'waiting'",
+            allowance,
+            now,
+            kind,
+        )
+
     def charged(self, allowance: str, since: datetime) -> list[datetime]:
         """When each message that counts against an allowance was, or will be, due."""
         sql = "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? ORDER BY due"
