@@ -1,6 +1,6 @@
 """The order form that ends a report, and the link that opens a fresh message holding it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from pbem.core.orders import Order
@@ -11,12 +11,12 @@ from pbem.report.sandbox import Trusted, defuse
 
 # What the player types over. The real one is never mailed, so a report can be forwarded.
 PASSWORD = "PASSWORD"
-# Room for a reply's quote marks, so that no mail program wraps a comment into an order.
-_COMMENT_WIDTH = WIDTH - 4
+# Comments leave room for a reply's quote marks, so that no mail program wraps one into an order.
+TEXT_WIDTH, PHONE_WIDTH = WIDTH - 4, 44
 # Some mail programs cut a longer link short.
 _LONGEST_LINK = 1_800
 # Marks a line of the template's output that is no comment; values cannot hold it.
-_VERBATIM = "\x01"
+_SLOT = "\x01"
 
 
 def _lines_of(orders: Iterable[Order]) -> list[str]:
@@ -27,20 +27,29 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
     return [f"#orders {facts.game} {facts.player} {PASSWORD} turn {facts.turn + 1}", *lines, "#end"]
 
 
-def order_form(facts: Facts, render: Callable[[Callable[[str], str]], str]) -> str:
-    """`render` fills in the ruleset's form.txt, given the `repeating` function that it calls."""
+def repeating(slot: str) -> Trusted:
+    """Called by form.txt where the repeating orders of a slot belong."""
+    return Trusted(f"\n{_SLOT}{oneline(slot)}\n")
+
+
+def order_form(facts: Facts, comments: str, width: int) -> str:
+    """`comments` is the output of the ruleset's form.txt."""
     by_slot: dict[str | None, list[Order]] = {}
     for order in facts.repeating:
         by_slot.setdefault(order.slot(), []).append(order)
 
     lines: list[str] = []
-    for line in render(lambda slot: Trusted(f"\n{_VERBATIM}{oneline(slot)}\n")).split("\n"):
-        if line.startswith(_VERBATIM):
-            lines += [*_lines_of(by_slot.pop(line[1:], ())), ""]
+    after_slot = False
+    for line in comments.split("\n"):
+        if line.startswith(_SLOT):
+            lines += _lines_of(by_slot.pop(line[1:], ()))
+            after_slot = True
         elif comment := restore(line).removeprefix(";").strip():
-            lines += map(defuse, hanging(comment, "; ", ";   ", _COMMENT_WIDTH))
-    lines += _lines_of(order for order in facts.repeating if order.slot() in by_slot)
-    return "\n".join(_enveloped(facts, lines if lines and not lines[-1] else [*lines, ""]))
+            lines += [""] * after_slot  # room to type
+            after_slot = False
+            lines += map(defuse, hanging(comment, "; ", ";   ", width))
+    others = _lines_of(order for order in facts.repeating if order.slot() in by_slot)
+    return "\n".join(_enveloped(facts, [*lines, *[""] * bool(lines and others), *others, ""]))
 
 
 def bare_form(facts: Facts) -> str:

@@ -11,7 +11,7 @@ from pbem.core.picture import Picture
 from pbem.core.ruleset import AnyRuleset
 from pbem.report.columns import oneline
 from pbem.report.facts import MAP_CID, Facts
-from pbem.report.form import bare_form, mailto, order_form
+from pbem.report.form import PHONE_WIDTH, TEXT_WIDTH, bare_form, mailto, order_form, repeating
 from pbem.report.maps.text import draw_text
 from pbem.report.outline import Block, as_text, read_outline, shortened
 from pbem.report.sandbox import Trusted
@@ -56,10 +56,11 @@ class Report:
         return [block for part in parts for block in read_outline(part)]
 
     @cached_property
-    def _form(self) -> str:
-        if not self._facts.wants_orders:
-            return ""
-        return order_form(self._facts, lambda place: self._render("form.txt", repeating=place))
+    def _comments(self) -> str:
+        return self._render("form.txt", repeating=repeating)
+
+    def _form(self, width: int) -> str:
+        return order_form(self._facts, self._comments, width) if self._facts.wants_orders else ""
 
     @cached_property
     def subject(self) -> str:
@@ -68,7 +69,7 @@ class Report:
     @cached_property
     def text(self) -> str:
         body = as_text(self._blocks, draw_text(self._picture) if self._picture else "")
-        return self._render("report.txt", body=Trusted(body), form=Trusted(self._form))
+        return self._render("report.txt", body=Trusted(body), form=Trusted(self._form(TEXT_WIDTH)))
 
     @cached_property
     def json(self) -> bytes:
@@ -97,12 +98,13 @@ class Report:
     @cached_property
     def _fitted(self) -> tuple[str, bool]:
         """The page for a mail, and whether anything had to be left out of it."""
-        image = f"cid:{MAP_CID}"
-        page = self._html(self._blocks, self._form, image)
+        image, form = f"cid:{MAP_CID}", self._form(PHONE_WIDTH)
+        page = self._html(self._blocks, form, image)
         if len(page.encode()) <= LARGEST_HTML:
             return page, False
         # The form loses its comments before it crowds out the news, but never an order.
-        form = self._form if len(self._form) < LARGEST_HTML // 4 else bare_form(self._facts)
+        if len(form) > LARGEST_HTML // 4:
+            form = bare_form(self._facts)
         for most in _ENTRIES_TO_A_SECTION:
             page = self._html(shortened(self._blocks, most), form, image, f"{self.stem}.html")
             if len(page.encode()) <= LARGEST_HTML:
@@ -122,7 +124,7 @@ class Report:
     def page(self) -> str:
         """The whole report as a page that stands alone."""
         image = f"data:image/png;base64,{b64encode(self.png or b'').decode()}"
-        return self._html(self._blocks, self._form, image)
+        return self._html(self._blocks, self._form(PHONE_WIDTH), image)
 
 
 def gm_report(templates: Templates, state: Struct, events: Sequence[Event], facts: Facts) -> str:

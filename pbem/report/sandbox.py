@@ -73,7 +73,7 @@ def _into_outline(value: object) -> object:
         text = _printable(text.replace(BAR, "|")).replace("\n", " ")
     if "|" in text:
         text = text.replace("|", BAR)
-    return text if text[:1].isalnum() else GUARD + text
+    return text if not text or text[0].isalnum() else GUARD + text
 
 
 def _into_text(value: object) -> object:

@@ -6,7 +6,7 @@ from msgspec import structs
 from PIL import Image
 
 from pbem.core.picture import Layer, Mark, Motif, Move, Picture, Shape, Terrain, Tile
-from pbem.report.maps.key import close_in, letters_for
+from pbem.report.maps.key import close_ups, letters_for
 from pbem.report.maps.png import draw_png
 from pbem.report.maps.text import draw_text
 
@@ -45,7 +45,7 @@ def test_the_text_map_staggers_hexes_and_explains_its_signs():
         "8       .a",
         "",
         "Land:   . grass",
-        "On it:  @ capital  a army  ? remembered",
+        "On it:  @ capital  a army  ? out of sight",
         "Whose:  E Ermor  A Abysia",
     ]
 
@@ -57,11 +57,11 @@ def test_the_text_map_of_a_large_world_keeps_to_the_viewer_and_to_72_columns():
     assert len(text.splitlines()) < 32
 
 
-def test_a_close_up_goes_where_most_of_the_viewers_units_are():
+def test_close_ups_go_first_where_most_of_the_viewers_units_are():
     places = [(2, 2), (40, 30), (43, 33), (45, 31)]
     layer = Layer("", field(64, 64), [Mark(at, "army", "ermor") for at in places])
-    window = close_in(layer, "ermor", 10, 10)
-    assert [window.holds(at) for at in places] == [False, True, True, True]
+    windows = close_ups(layer, "ermor", 10, 10)
+    assert [list(filter(window.holds, places)) for window in windows] == [places[1:], places[:1]]
 
 
 def test_sides_whose_names_begin_alike_get_different_letters():

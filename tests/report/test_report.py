@@ -118,7 +118,7 @@ def test_a_name_is_shown_as_it_was_typed(templates):
     name = "<b>A|B</b> & {{ C }} no. #1"
     report = Report(templates, View(ships=[name]), facts())
     assert f"S1    {name}    10" in report.text
-    assert LexborHTMLParser(report.html).css("td")[1].text().replace("\xa0", " ") == name
+    assert LexborHTMLParser(report.html).css(".list td")[1].text().replace("\xa0", " ") == name
 
 
 def test_the_gms_report_words_every_event(templates):

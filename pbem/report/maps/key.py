@@ -51,20 +51,22 @@ def _busiest(values: list[int], size: int, low: int, high: int) -> int:
     return max(low, min((ordered[best[0]] + ordered[best[1]] + 1 - size) // 2, high + 1 - size))
 
 
-def close_in(layer: Layer, viewer: str, columns: int, rows: int) -> Window:
-    """The known land, or as much of it as fits round most of what the viewer has."""
+def close_ups(layer: Layer, viewer: str, columns: int, rows: int) -> Iterator[Window]:
+    """Windows on the known land, each round the most that the viewer has outside those before."""
     whole = bounds(tile.at for tile in layer.tiles)
     spots = (
-        [mark.at for mark in layer.marks if mark.owner == viewer]
+        [mark.at for mark in layer.marks if mark.owner == viewer and mark.shape != "building"]
         or [tile.at for tile in layer.tiles if not tile.remembered]
         or [layer.tiles[0].at]
     )
-    left = _busiest([x for x, _ in spots], columns, whole.left, whole.right)
-    heights = [y for x, y in spots if left <= x < left + columns] or [whole.top]
-    top = _busiest(heights, rows, whole.top, whole.bottom)
-    return Window(
-        left, top, min(left + columns - 1, whole.right), min(top + rows - 1, whole.bottom)
-    )
+    while spots:
+        left = _busiest([x for x, _ in spots], columns, whole.left, whole.right)
+        heights = [y for x, y in spots if left <= x < left + columns] or [whole.top]
+        top = _busiest(heights, rows, whole.top, whole.bottom)
+        right, bottom = min(left + columns - 1, whole.right), min(top + rows - 1, whole.bottom)
+        window = Window(left, top, right, bottom)
+        yield window
+        spots = [at for at in spots if not window.holds(at)]
 
 
 def short(name: str) -> str:
@@ -97,7 +99,8 @@ def _initials(name: str) -> Iterator[str]:
 
 def letters_for(picture: Picture, handles: Iterable[str]) -> dict[str, str]:
     """A letter of its own for each side, so that colour is never the only clue."""
-    names = {handle: picture.sides[handle] for handle in handles}
+    wanted = dict.fromkeys(handles)
+    names = {handle: name for handle, name in picture.sides.items() if handle in wanted}
     owners: dict[str, str] = {}
     for handle, name in names.items():
         owners.setdefault(next(_initials(name)), handle)
@@ -106,4 +109,4 @@ def letters_for(picture: Picture, handles: Iterable[str]) -> dict[str, str]:
         if handle not in letters:
             letters[handle] = next(free for free in _initials(name) if free not in owners)
             owners[letters[handle]] = handle
-    return {handle: letters[handle] for handle in names}
+    return {handle: letters[handle] for handle in wanted}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from pbem.core.picture import Layer, Mark, Picture, Point, Shape
 from pbem.report.maps import sprites
@@ -14,8 +14,8 @@ from pbem.report.maps.sprites import MIST, NIGHT, PAPER, chip, icon, stamp, writ
 
 MARGIN = 44
 # The least radius at which a tile has room for its coordinates, and for units' numbers.
-_NUMBERED, _LABELLED = 28, 22
-_RULER_SIZE = 19
+_NUMBERED, _LABELLED = 30, 26
+_RULER_SIZE = 22
 # Where the small marks sit, in radii from a tile's centre, and how large they are.
 _ASIDE: dict[Shape, tuple[float, float, float]] = {
     "building": (-0.6, -0.2, 0.36),
@@ -23,6 +23,8 @@ _ASIDE: dict[Shape, tuple[float, float, float]] = {
     "battle": (0.52, -0.4, 0.66),
 }
 _MOST_STACKS = 3
+_SMALLEST_SITE = 18
+_BAND = 32
 
 Box = tuple[float, float, float, float]
 
@@ -43,16 +45,18 @@ class Panel:
         for mark in layer.marks:
             if mark.at in self._centres:
                 self._marks.setdefault(mark.at, []).append(mark)
-        # What a name must not cover, by the tile that it was drawn for.
-        self._taken: dict[Point, list[Box]] = {}
+        # What a name must not cover, by each band of the canvas that it touches.
+        self._taken: dict[int, list[Box]] = {}
         width, height = lattice.size(window)
         self._canvas = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), NIGHT)
 
-    def paint(self) -> Image.Image:
+    def paint(self, frames: Sequence[Window] = ()) -> Image.Image:
+        """`frames` are the parts that close-ups show."""
         self._paint_ground()
         self._paint_borders()
         self._paint_rulers()
         self._paint_coordinates()
+        self._paint_frames(frames)
         self._paint_moves()
         for at, marks in self._marks.items():
             self._paint_marks(at, marks)
@@ -99,7 +103,7 @@ class Panel:
     def _paint_coordinates(self) -> None:
         if self._radius < _NUMBERED:
             return
-        size, rise = max(round(self._radius * 0.31), 11), self._radius * 0.53
+        size, rise = max(round(self._radius * 0.33), 11), self._radius * 0.53
         inks = {
             key: sprites.mix(ground, sprites.ink_on(ground), 0.72)
             for key, terrain in self._terrains.items()
@@ -110,9 +114,18 @@ class Panel:
             ink = sprites.mix(PAPER, MIST, 0.5) if tile.remembered else inks[tile.terrain]
             write(self._canvas, f"{tile.at[0]},{tile.at[1]}", size, ink, (x, y - rise), 0.5)
 
+    def _paint_frames(self, frames: Sequence[Window]) -> None:
+        wide, high = self._lattice.across // 2, self._lattice.down // 2
+        for number, frame in enumerate(frames, 1):
+            left, top = self._centres[frame.left, frame.top]
+            right, bottom = self._centres[frame.right, frame.bottom]
+            box = (left - wide, top - high, right + wide, bottom + high)
+            ImageDraw.Draw(self._canvas).rectangle(box, outline=NIGHT, width=2)
+            stamp(self._canvas, chip(str(number), _RULER_SIZE, NIGHT), *box[:2])
+
     def _paint_moves(self) -> None:
         width = max(self._radius / 9, 2)
-        for move in self._layer.moves:
+        for move in sorted(self._layer.moves, key=lambda move: not move.planned):
             colour = self._livery.colour(move.owner)
             for number, (start, end) in enumerate(pairwise(move.path), 2):
                 shown = start in self._centres and end in self._centres
@@ -127,7 +140,11 @@ class Panel:
         centre = self._centres[at]
         x, y = centre[0] + right * self._radius, centre[1] + down * self._radius
         stamp(self._canvas, sprite, x, y)
-        self._taken.setdefault(at, []).append(_box(sprite, x, y, 0.7))
+        self._take(_box(sprite, x, y, 0.7))
+
+    def _take(self, box: Box) -> None:
+        for band in _bands(box):
+            self._taken.setdefault(band, []).append(box)
 
     def _paint_marks(self, at: Point, marks: Sequence[Mark]) -> None:
         radius, small = self._radius, self._radius < _LABELLED
@@ -139,10 +156,11 @@ class Panel:
                 size = max(round(radius * share), 11)
                 self._place(at, self._icon(mark, size), right, down)
         if site:
-            size = round(radius * (1.35 if small else 0.74 if site.shape != "capital" else 0.84))
-            self._place(at, self._icon(site, size), 0, 0 if small else 0.02)
+            share = 1.4 if small else 0.8 if units or site.label else 1.0
+            size = max(round(radius * share), _SMALLEST_SITE)
+            self._place(at, self._icon(site, size), 0, 0 if small else 0.04 if share < 1 else 0.16)
         if units and small:
-            shift, share = (0.55, 0.8) if site else (0, 1.05)
+            shift, share = (0.55, 0.9) if site else (0, 1.2)
             self._place(at, self._icon(min(units, key=_rank), round(radius * share)), shift, shift)
         elif units:
             self._paint_units(at, units, beside_site=site is not None)
@@ -155,7 +173,7 @@ class Panel:
         for unit in sorted(units, key=_rank):
             stacks.setdefault((unit.owner, unit.shape), []).append(unit)
         shown = list(stacks.values())[:_MOST_STACKS]
-        size = max(round(self._radius * (0.36 if beside_site or len(shown) > 1 else 0.42)), 12)
+        size = max(round(self._radius * (0.36 if beside_site or len(shown) > 1 else 0.46)), 12)
         chips = [self._chip(stack, size, labelled=True) for stack in shown]
         if not beside_site and len(chips) < _MOST_STACKS:
             for sprite, down in zip(chips, (-0.06, 0.46) if chips[1:] else (0.1,), strict=True):
@@ -178,14 +196,14 @@ class Panel:
 
     def _paint_names(self) -> None:
         """Each name goes where it covers nothing. Land with no town in sight gets its letter."""
-        size = max(round(self._radius * 0.38), 13)
+        size = max(round(self._radius * 0.4), 15)
         sites = [m for marks in self._marks.values() for m in marks if m.shape in SITES]
         for site in sorted(sites, key=lambda m: (m.owner != self._livery.viewer, _rank(m))):
             letter = self._livery.foreign_letter(site.owner)
             text = " · ".join(filter(None, [letter, short(site.label)]))
             colour = self._livery.colour(site.owner) if letter else PAPER
-            if text and not self._name(site.at, chip(text, size, colour)) and letter:
-                self._name(site.at, chip(letter, size, colour))
+            if not (site.label and self._name(site.at, chip(text, size, colour))) and letter:
+                self._place(site.at, chip(letter, size * 4 // 5, colour), -0.56, 0.44)
         named = {site.owner for site in sites}
         for tile in self._tiles:
             letter = self._livery.foreign_letter(tile.owner)
@@ -195,20 +213,21 @@ class Panel:
 
     def _name(self, at: Point, sprite: Image.Image) -> bool:
         x, y = self._centres[at]
-        x = min(max(x, sprite.width // 2), self._canvas.width - sprite.width // 2)
-        reach = sprite.width // self._lattice.across + 1
-        near = [
-            box
-            for across in range(-reach, reach + 1)
-            for down in range(-2, 3)
-            for box in self._taken.get((at[0] + across, at[1] + down), ())
-        ]
-        for down in (0.42, 0.82, -0.76, -0.42):
-            middle = y + down * self._radius + sprite.height / (2 if down > 0 else -2)
-            box = _box(sprite, x, middle, 1)
+        wide, high = sprite.width / 2, sprite.height / 2
+        clear = max(0.42 * self._radius, _SMALLEST_SITE / 2)
+        for right, down in (
+            (0, clear + high),
+            (0, 2 * clear + high),
+            (0, -1.7 * clear - high),
+            (1.2 * clear + wide, 0),
+            (-1.2 * clear - wide, 0),
+        ):
+            middle = min(max(x + right, wide), self._canvas.width - wide), y + down
+            box = _box(sprite, *middle, 1)
+            near = (other for band in _bands(box) for other in self._taken.get(band, ()))
             if not any(_overlap(box, other) for other in near):
-                stamp(self._canvas, sprite, x, middle)
-                self._taken.setdefault(at, []).append(box)
+                stamp(self._canvas, sprite, *middle)
+                self._take(box)
                 return True
         return False
 
@@ -220,6 +239,10 @@ def _rank(mark: Mark) -> int:
 def _box(sprite: Image.Image, x: float, y: float, share: float) -> Box:
     wide, high = sprite.width * share / 2, sprite.height * share / 2
     return x - wide, y - high, x + wide, y + high
+
+
+def _bands(box: Box) -> range:
+    return range(int(box[1] // _BAND), int(box[3] // _BAND) + 1)
 
 
 def _overlap(a: Box, b: Box) -> bool:

@@ -1,14 +1,15 @@
-"""The map as a PNG: a panel for each layer, a close-up if they are large, and the legend."""
+"""The map as a PNG: a panel for each layer, close-ups if they are large, and the legend."""
 
 from collections.abc import Iterator, Sequence
 from io import BytesIO
+from itertools import islice
 
 from PIL import Image
 
 from pbem.core.picture import Layer, Picture, Terrain
 from pbem.report.maps import sprites
 from pbem.report.maps.cards import paint_cards
-from pbem.report.maps.key import SHAPES, Window, bounds, close_in, short, word_for
+from pbem.report.maps.key import SHAPES, Window, bounds, close_ups, short, word_for
 from pbem.report.maps.lattice import Lattice
 from pbem.report.maps.livery import Livery
 from pbem.report.maps.panel import MARGIN, Panel
@@ -17,10 +18,10 @@ from pbem.report.maps.sprites import MIST, NIGHT, PAPER, chip, icon, lettering, 
 # About three pixels to each point of a phone's screen.
 _WIDTH = 1_000
 # Only a few sizes, so that one player's sprites serve the next.
-_RADII = (72, 62, 54, 46, 40, 34, 28, 22, 16, 12, 10)
+_RADII = (72, 62, 54, 48, 42, 38, 34, 30, 26, 22, 18, 14, 12, 10)
 _TALLEST = 1_500
-_LEAST_READABLE_RADIUS = 28
-_CLOSE_COLUMNS, _CLOSE_ROWS = 14, 12
+_LEAST_READABLE_RADIUS = 34
+_CLOSE_COLUMNS, _CLOSE_ROWS, _MOST_CLOSE_UPS = 12, 9, 2
 _CAPTION, _LEGEND_ROW, _LEGEND_ICON, _LEGEND_TEXT = 52, 44, 56, 23
 _MOST_SIDES_IN_LEGEND = 40
 
@@ -63,11 +64,14 @@ def _panels(picture: Picture, livery: Livery, layer: Layer) -> Iterator[tuple[st
     whole = bounds(tile.at for tile in layer.tiles)
     lattice = _fitting(picture, whole)
     present = any(mark.owner == picture.viewer for mark in layer.marks)
+    windows = []
     if picture.viewer and present and lattice.radius < _LEAST_READABLE_RADIUS:
-        near = close_in(layer, picture.viewer, _CLOSE_COLUMNS, _CLOSE_ROWS)
-        close_up = Panel(picture, livery, layer, near, _fitting(picture, near))
-        yield f"{title}: close up", close_up.paint()
-    yield title, Panel(picture, livery, layer, whole, lattice).paint()
+        found = close_ups(layer, picture.viewer, _CLOSE_COLUMNS, _CLOSE_ROWS)
+        windows = list(islice(found, _MOST_CLOSE_UPS))
+    yield title, Panel(picture, livery, layer, whole, lattice).paint(frames=windows)
+    for number, window in enumerate(windows, 1):
+        close_up = Panel(picture, livery, layer, window, _fitting(picture, window))
+        yield f"Close-up {number}", close_up.paint()
 
 
 def _caption(title: str, width: int) -> Image.Image:
@@ -100,7 +104,7 @@ def _legend_items(
     terrains: list[Terrain] = [kind for key, kind in picture.terrains.items() if key in shown]
     land = [(sprites.tile(swatch, terrain, False), terrain.name) for terrain in terrains]
     if any(tile.remembered for layer in layers for tile in layer.tiles):
-        land.append((sprites.tile(swatch, terrains[0], True), "dim: remembered"))
+        land.append((sprites.tile(swatch, terrains[0], True), "out of sight"))
     yield land
 
 

@@ -18,7 +18,7 @@ NIGHT: Colour = (29, 37, 48)
 INK: Colour = (20, 24, 30)
 PAPER: Colour = (250, 247, 238)
 MIST: Colour = (176, 186, 200)
-_FOG: Colour = (72, 80, 94)
+_FOG: Colour = (58, 72, 98)
 _FINE = 3
 _FONT = Path(__file__).parent / "fonts" / "DejaVuSans-Bold.ttf"
 
@@ -70,7 +70,7 @@ def tile(lattice: Lattice, terrain: Terrain, remembered: bool, bare: bool = Fals
     """`bare` leaves the motif faint, for a tile on which something stands."""
     ground = colour_of(terrain.colour)
     if remembered:
-        ground = mix(ground, _FOG, 0.52)
+        ground = mix(ground, _FOG, 0.48)
     dark = mix(ground, INK, 0.14 if bare else 0.26 if remembered else 0.36)
     light = mix(ground, PAPER, 0.15 if bare or remembered else 0.45)
     corners, size = lattice.corners, lattice.radius

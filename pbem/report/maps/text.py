@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pbem.core.picture import Layer, Mark, Picture, Point, Shape
 from pbem.report.columns import WIDTH
-from pbem.report.maps.key import Window, close_in, letters_for, short, sides_in, word_for
+from pbem.report.maps.key import Window, close_ups, letters_for, short, sides_in, word_for
 from pbem.report.outline import underlined
 
 # A tile shows the first of these that it holds.
@@ -26,7 +26,7 @@ def draw_text(picture: Picture) -> str:
     windows, layers = [], []
     for layer in picture.layers:
         if layer.tiles:
-            windows.append(close_in(layer, picture.viewer, _COLUMNS, _ROWS))
+            windows.append(next(close_ups(layer, picture.viewer, _COLUMNS, _ROWS)))
             layers.append(_cropped(layer, windows[-1]))
     letters = letters_for(picture, sides_in(picture, layers))
     lines = underlined(picture.title)
@@ -72,7 +72,7 @@ def _legend(picture: Picture, layers: list[Layer], letters: Mapping[str, str]) -
     shapes = {mark.shape for layer in layers for mark in layer.marks}
     signs = [f"{_GLYPHS[shape]} {word_for(picture, shape)}" for shape in _GLYPHS if shape in shapes]
     if any(tile.remembered for tile in tiles):
-        signs.append(f"{_REMEMBERED} remembered")
+        signs.append(f"{_REMEMBERED} out of sight")
     land = (f"{t.glyph} {t.name}" for key, t in picture.terrains.items() if key in terrains)
     yield from _packed("Land:", land)
     yield from _packed("On it:", signs)
