@@ -58,7 +58,7 @@ def summarise(trial: Trial, games: Sequence[Record]) -> Summary:
     in_teams = len(games[0].sides) < trial.players
     win_rates = {
         "team" if in_teams else "faction": _win_rates(games, lambda _, side: [side.name]),
-        "trait": _win_rates(games, lambda _, side: side.traits),
+        "trait": _win_rates(games, lambda _, side: set(side.traits) - {side.name}),
         "temperament": _win_rates(games, lambda _, side: [side.temperament]),
     }
     if ruleset.factions:

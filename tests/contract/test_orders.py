@@ -55,6 +55,15 @@ def test_a_bad_line_never_changes_the_order_above_it(name):
             assert (block.orders, len(block.mistakes)) == ([order], 1)
 
 
+def test_an_order_broken_at_any_space_is_joined_again_or_else_reported(name):
+    parser = parser_for(find_ruleset(name))
+    for order in samples(name):
+        for space in re.finditer(" ", order.text):
+            broken = f"{order.text[: space.start()]}\n{order.text[space.end() :]}"
+            block = read_block(parser, broken)
+            assert block.orders == [order] or block.mistakes, broken
+
+
 def play_checked(name, match, texts):
     """One turn, with each player's receipt before it and one player's report after."""
     for player, text in texts.items():
