@@ -1,5 +1,6 @@
 """A power that prices everything in victory points and buys what is worth most."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,20 +13,31 @@ from pbem.rulesets.empires.view import View, copy_of
 
 # The bot's opinions, in VP.
 GOLD = 0.15
+TAXED_GOLD = 0.3
+NEW_UNIT = 1.5  # if its price were all our means
 LOST_UNIT = 1.3  # its price and its unrest
 MOVE = 0.2  # which the other attack might have used
 HARM = 0.6  # of a VP that a rival loses, shared among all rivals
 # What it fears: an attack by this many armies, this often, on each theatre that it holds.
 RAIDERS = 3
 RAIDS = 0.3
+PLANNING = 3  # turns of income that it counts among its means
+
+
+class Levy(NamedTuple):
+    """A unit that could be moved."""
+
+    cost: float  # in VP
+    force: Force
+    source: str
+    gold: int  # if it has yet to be built
 
 
 class Strike(NamedTuple):
     worth: float
     theatre: str
     target: str
-    armies: int  # to bring in
-    fleets: int
+    levies: list[Levy]
 
 
 def play(view: View, dice: Dice) -> str:
@@ -34,8 +46,7 @@ def play(view: View, dice: Dice) -> str:
         plan.attack()
     plan.reform()
     plan.garrison()
-    plan.balance_books()
-    return "\n".join(plan.lines)
+    return "\n".join(plan.orders())
 
 
 class Plan:
@@ -46,8 +57,10 @@ class Plan:
         self.board = copy_of(view.board)
         self.gold = view.gold
         self.moves = self.rules.limits.moves
-        self.taxes = 0
-        self.lines: list[str] = []
+        self.taxes = self.reforms = 0
+        self.built: Counter[Force] = Counter()
+        self.moved: Counter[tuple[Force, str, str]] = Counter()
+        self.attacks: list[str] = []
         self.committed: set[str] = set()  # theatres whose units must stay
         self.turns_left = self.rules.settings.last_turn - view.turn
         self.wars_left = sum(turn > view.turn for turn in self.rules.scoring_turns)
@@ -80,66 +93,85 @@ class Plan:
             return
         self.committed.add(best.theatre)
         self._pay(self.rules.prices.attack)
-        for _ in range(best.fleets):
-            self._bring("fleet", best.theatre)
-        for _ in range(best.armies):
-            self._bring("army", best.theatre)
-        self.lines.append(f"ATTACK {best.target} IN {best.theatre}")
+        for levy in best.levies:
+            self._bring(levy, best.theatre)
+        self.attacks.append(f"ATTACK {best.target} IN {best.theatre}")
         self.board[best.theatre][best.target].tokens -= 1
         self.board[best.theatre][self.me].tokens += 1
 
     def _strikes(self) -> Iterator[Strike]:
         taxable = (self.rules.limits.taxes - self.taxes) * self.rules.economy.tax
+        armies, fleets = self._levies("army"), self._levies("fleet")
         for theatre in theatres(self.board):
             gains = {
                 target: self.token_worth(theatre, self.me, target) * self.taste[theatre]
                 for target, there in self.board[theatre].items()
                 if there.tokens and target != self.me and self.view.board[theatre][target].tokens
             }
-            for armies, fleets, gold in self._reinforcements(theatre):
-                short = max(gold + self.rules.prices.attack - self.gold, 0)
+            for levies in self._expeditions(theatre, armies, fleets):
+                short = sum(levy.gold for levy in levies) + self.rules.prices.attack - self.gold
                 if short > taxable:
                     continue
-                cost = (armies + fleets) * MOVE + gold * GOLD / 2 + short * LOST_UNIT / 4
+                cost = sum(levy.cost + MOVE for levy in levies) + max(short, 0) * TAXED_GOLD
                 for target, gain in gains.items():
-                    chance = self._chance(theatre, target, armies, fleets)
+                    chance = self._chance(theatre, target, levies)
                     worth = chance * gain - (1 - chance) * LOST_UNIT - cost
-                    yield Strike(worth, theatre, target, armies, fleets)
+                    yield Strike(worth, theatre, target, levies)
 
-    def _reinforcements(self, theatre: str) -> Iterator[tuple[int, int, int]]:
-        """Armies and fleets that could join an attack, and the gold to build those we lack."""
+    def _levies(self, force: Force) -> list[Levy]:
+        """The units that could be sent somewhere, old or new, those least missed first."""
+        price, net = self.rules.prices.of(force), budget(self.rules, self.board, self.me).net
+        # Gold matters less the more there is, and upkeep more as it nears the income.
+        means = self.gold + net * min(self.turns_left, PLANNING)
+        levies = [
+            Levy(price * NEW_UNIT / max(means - 2 * price * n, 1), force, HOME, price)
+            for n in range(self.moves)
+        ]
+        for place in self.board:
+            if place not in self.committed:
+                cost = 0.0
+                for left in reversed(range(self.board[place][self.me].count(force))):
+                    cost = max(cost, self._guard_worth(place, left if force == "army" else RAIDERS))
+                    levies.append(Levy(cost, force, place, 0))
+        return sorted(levies)
+
+    def _expeditions(
+        self, theatre: str, armies: list[Levy], fleets: list[Levy]
+    ) -> Iterator[list[Levy]]:
+        """Each size of force that could join an attack, with a fleet and without."""
         own, kind = self.board[theatre][self.me], self.rules.theatres[theatre].kind
-        spare_armies, spare_fleets = self._spare("army", theatre), self._spare("fleet", theatre)
-        for fleets in range(min(self.moves, kind != "inland") + 1):
-            can_land = kind != "overseas" or own.fleets + fleets > 0
-            for armies in range(not own.armies, (self.moves - fleets if can_land else 0) + 1):
-                gold = max(armies - len(spare_armies), 0) * self.rules.prices.army
-                gold += max(fleets - len(spare_fleets), 0) * self.rules.prices.fleet
-                yield armies, fleets, gold
+        armies = [levy for levy in armies if levy.source != theatre]
+        fleets = [levy for levy in fleets if levy.source != theatre]
+        for sailing in range(min(self.moves, kind != "inland") + 1):
+            can_land = kind != "overseas" or own.fleets + sailing > 0
+            for marching in range(not own.armies, (self.moves - sailing) * can_land + 1):
+                yield fleets[:sailing] + armies[:marching]
 
-    def _chance(self, theatre: str, target: str, armies: int, fleets: int) -> float:
+    def _chance(self, theatre: str, target: str, levies: list[Levy]) -> float:
         own, enemy = self.board[theatre][self.me], self.board[theatre][target]
-        fleets += own.fleets
+        marching = sum(levy.force == "army" for levy in levies)
+        fleets = own.fleets + len(levies) - marching
         support = (fleets > enemy.fleets) - (fleets < enemy.fleets)
-        lead = own.armies + armies - enemy.armies + support * self.rules.combat.naval_support
+        lead = own.armies + marching - enemy.armies + support * self.rules.combat.naval_support
         return self.rules.combat.chance(lead)
 
-    def _spare(self, force: Force, goal: str) -> list[str]:
-        """The place of each unit that is free to go, those least missed first."""
-        places = [place for place in self.board if place != goal and place not in self.committed]
-        places.sort(key=lambda place: (place != HOME, self.board[place][self.me].tokens))
-        return [place for place in places for _ in range(self.board[place][self.me].count(force))]
+    def _guard_worth(self, place: str, guards: int) -> float:
+        """What one more army is worth to the defence of our tokens in a place."""
+        if not self.board[place][self.me].tokens:
+            return 0
+        combat, lead = self.rules.combat, RAIDERS - guards
+        safer = combat.chance(lead) - combat.chance(lead - 1)
+        return RAIDS * safer * -self.token_worth(place, NEUTRAL, self.me)
 
-    def _bring(self, force: Force, goal: str, *, new: bool = False) -> None:
-        source = HOME if new else next(iter(self._spare(force, goal)), HOME)
-        if not self.board[source][self.me].count(force):
-            self._pay(self.rules.prices.of(force))
-            self.board[HOME][self.me].add(force, 1)
-            self.lines.append(f"BUILD 1 {force}")
-        self.board[source][self.me].add(force, -1)
-        self.board[goal][self.me].add(force, 1)
+    def _bring(self, levy: Levy, goal: str) -> None:
+        if levy.gold:
+            self._pay(levy.gold)
+            self.built[levy.force] += 1
+        else:
+            self.board[levy.source][self.me].add(levy.force, -1)
+        self.board[goal][self.me].add(levy.force, 1)
         self.moves -= 1
-        self.lines.append(f"MOVE 1 {force} FROM {source} TO {goal}")
+        self.moved[levy.force, levy.source, goal] += 1
 
     def _pay(self, price: int) -> None:
         while self.gold < price:
@@ -155,33 +187,39 @@ class Plan:
         count = min(affordable, rules.limits.reforms, self.view.unrest // rules.unrest.per_reform)
         if count > 0:
             self.gold -= count * rules.prices.reform
-            self.lines.append(f"REFORM {count}")
+            self.reforms = count
 
     def garrison(self) -> None:
-        """Moves that no attack needs send armies from home to guard what we hold."""
-        rules = self.rules
+        """Moves that no attack needs send armies to guard what we hold."""
         while self.moves:
-            net = budget(rules, self.board, self.me).net
-            rich = (
-                self.gold >= rules.prices.army and net > rules.prices.attack * rules.limits.attacks
-            )
-            worth, theatre = max((self._guard_worth(t), t) for t in theatres(self.board))
-            if worth <= 0 or not (self.board[HOME][self.me].armies or rich):
+            levy = next((levy for levy in self._levies("army") if levy.gold <= self.gold), None)
+            posts = [
+                (self._guard_worth(theatre, own.armies), theatre)
+                for theatre in theatres(self.board)
+                if (own := self.board[theatre][self.me]).fleets
+                or self.rules.theatres[theatre].kind != "overseas"
+            ]
+            worth, theatre = max(posts, default=(0, ""))
+            if levy is None or worth <= levy.cost or levy.source == theatre:
                 return
-            self._bring("army", theatre, new=True)
+            self.committed.add(theatre)
+            self._bring(levy, theatre)
 
-    def _guard_worth(self, theatre: str) -> float:
-        own, combat = self.board[theatre][self.me], self.rules.combat
-        if not own.tokens or (self.rules.theatres[theatre].kind == "overseas" and not own.fleets):
-            return 0
-        lead = RAIDERS - own.armies
-        safer = combat.chance(lead) - combat.chance(lead - 1)
-        return RAIDS * safer * -self.token_worth(theatre, NEUTRAL, self.me)
-
-    def balance_books(self) -> None:
+    def orders(self) -> Iterator[str]:
         if self.taxes:
-            self.lines.insert(0, f"TAX {self.taxes}")
+            yield f"TAX {self.taxes}"
+        if self.reforms:
+            yield f"REFORM {self.reforms}"
         short = -(self.gold + budget(self.rules, self.board, self.me).net)
-        for place in self._spare("army", "")[: max(short, 0)]:
-            if self.view.board[place][self.me].armies == self.board[place][self.me].armies:
-                self.lines.append(f"DISBAND 1 army IN {place}")
+        idle = [levy.source for levy in self._levies("army") if not levy.gold]
+        for place, count in Counter(idle[: max(short, 0)]).items():
+            yield f"DISBAND {_units(count, 'army')} IN {place}"
+        for force, count in self.built.items():
+            yield f"BUILD {_units(count, force)}"
+        for (force, source, goal), count in self.moved.items():
+            yield f"MOVE {_units(count, force)} FROM {source} TO {goal}"
+        yield from self.attacks
+
+
+def _units(count: int, force: Force) -> str:
+    return f"1 {force}" if count == 1 else f"{count} {'armies' if force == 'army' else 'fleets'}"

@@ -47,7 +47,8 @@ def _drawn(
     battles: Iterable[str] = (),
 ) -> Picture:
     tiles, marks = [], []
-    for number, place in enumerate([*theatres(board), HOME]):
+    anyone_home = any(there.armies or there.fleets for there in board[HOME].values())
+    for number, place in enumerate(theatres(board) + [HOME] * anyone_home):
         at, present = (number % _COLUMNS, number // _COLUMNS), board[place]
         ahead = leaders({p: (there.tokens,) for p, there in present.items() if p != NEUTRAL})
         owner = ahead[0] if len(ahead) == 1 else ""

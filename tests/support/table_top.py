@@ -1,0 +1,76 @@
+"""A position set out by hand and played through the grammar, the steps and the view."""
+
+from pbem.core.block import read_block
+from pbem.core.events import OrderFailed
+from pbem.core.ruleset import Wish
+from pbem.host.match import take_seats
+from pbem.host.rulesets import load_rules, parser_for
+from pbem.report.facts import Facts
+from pbem.report.report import Report
+from pbem.report.templates import Templates
+from tests.support.dice import ScriptedDice
+
+
+class TableTop:
+    def __init__(self, ruleset, players, seed=1, **overrides):
+        self.ruleset = ruleset
+        rules = load_rules(ruleset, overrides)
+        self.dice = ScriptedDice(seed)
+        self.state = ruleset.setup(rules, take_seats(ruleset, rules, [Wish()] * players), self.dice)
+        self.notices = []
+
+    def orders(self, text):
+        """Lines may be parted by ' / '."""
+        block = read_block(parser_for(self.ruleset), text.replace(" / ", "\n"))
+        assert block.mistakes == []
+        return block.orders
+
+    def draw_lots(self, seated, drawn):
+        """Scripts the shuffle that turns one order of players into another."""
+        players, rolls = list(seated), []
+        for last in range(len(players) - 1, 0, -1):
+            other = players.index(drawn[last])
+            players[last], players[other] = players[other], players[last]
+            rolls.append(other + 1)
+        self.dice.script("lot", rolls=rolls)
+
+    def throws(self, attacker, dice):
+        """As the rule texts print them, such as '5 3; 2 2'."""
+        self.dice.script("combat", attacker, rolls=map(int, dice.replace(";", " ").split()))
+
+    def play(self, **typed):
+        assert self.ruleset.faults(self.state) == []
+        orders = {player: self.orders(text) for player, text in typed.items()}
+        self.state, self.notices = self.ruleset.resolve(self.state, orders, self.dice)
+        self.dice.finish()
+        assert self.ruleset.faults(self.state) == []
+        return self
+
+    def view(self, player):
+        return self.ruleset.view(self.state, self.notices, player)
+
+    def events(self, player, kind):
+        return [event for event in self.view(player).events if isinstance(event, kind)]
+
+    def failures(self, player):
+        return [event.reason.code for event in self.events(player, OrderFailed)]
+
+    def problems(self, player, text):
+        found = self.ruleset.check(self.view(player), self.orders(text))
+        return [(problem.index, problem.reason.code) for problem in found]
+
+    def warnings(self, player, text):
+        """The check's problems as a receipt words them."""
+        found = self.ruleset.check(self.view(player), self.orders(text))
+        return [Templates(self.ruleset).why(problem.reason) for problem in found]
+
+    def outcome(self):
+        return self.ruleset.outcome(self.state)
+
+    def report(self, player):
+        facts = Facts(game="trial", player=player, turn=self.state.turn, over=self.outcome().over)
+        return Report(Templates(self.ruleset), self.view(player), facts)
+
+    def reads(self, player):
+        """The text report, unwrapped."""
+        return " ".join(self.report(player).text.split())
