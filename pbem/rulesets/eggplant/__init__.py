@@ -1,1 +1,39 @@
 """Eggplant Strategy, by Enraged Eggplant."""
+
+from pbem.core.ruleset import Ruleset, Seats
+from pbem.rulesets.eggplant import bots, factions, standing
+from pbem.rulesets.eggplant.check import check
+from pbem.rulesets.eggplant.events import AnyEvent
+from pbem.rulesets.eggplant.faults import faults
+from pbem.rulesets.eggplant.language import LANGUAGE
+from pbem.rulesets.eggplant.resolve import resolve
+from pbem.rulesets.eggplant.rules import Rules
+from pbem.rulesets.eggplant.state import State
+from pbem.rulesets.eggplant.view import View, view
+from pbem.rulesets.eggplant.world.setup import join, setup
+
+RULESET = Ruleset(
+    name="eggplant",
+    title="Eggplant Strategy",
+    package="pbem",
+    seats=Seats(fewest=2, most=500, usual=6),
+    turn_hours=72,
+    missed_turns_before_bot=3,
+    language=LANGUAGE,
+    rules_type=Rules,
+    state_type=State,
+    view_type=View,
+    event_type=AnyEvent,
+    seat=factions.seat,
+    setup=setup,
+    check=check,
+    resolve=resolve,
+    view=view,
+    outcome=standing.outcome,
+    bots={"builder": bots.builder},
+    faults=faults,
+    join=join,
+    tally=standing.tally,
+    buildable=standing.buildable,
+    factions=factions.premade_handles,
+)

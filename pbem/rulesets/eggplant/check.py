@@ -1,0 +1,137 @@
+"""Warnings for a receipt, from a rehearsal of the turn in the world as the player knows it.
+
+The rehearsal is built from the view alone, so it cannot leak; and it runs the turn's own steps,
+so it cannot disagree with them.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import msgpack, structs
+
+from pbem.core.dice import Dice
+from pbem.core.events import Reason, because
+from pbem.core.orders import Order
+from pbem.core.ruleset import Problem
+from pbem.rulesets.eggplant import lookup, orders, travel
+from pbem.rulesets.eggplant.phases.closing import declare
+from pbem.rulesets.eggplant.phases.conquest import why_not_take
+from pbem.rulesets.eggplant.phases.construction import construct_buildings
+from pbem.rulesets.eggplant.phases.gifts import send_gifts
+from pbem.rulesets.eggplant.phases.income import sell_goods
+from pbem.rulesets.eggplant.phases.movement import why_not_enter
+from pbem.rulesets.eggplant.phases.opening import open_turn
+from pbem.rulesets.eggplant.phases.organising import organise
+from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
+from pbem.rulesets.eggplant.phases.upkeep import pay_upkeep
+from pbem.rulesets.eggplant.places import Place, hex_of, is_underground, other_level, towards
+from pbem.rulesets.eggplant.state import Army, Character, Faction, Knowledge, Prisoner, State
+from pbem.rulesets.eggplant.turn import Turn
+from pbem.rulesets.eggplant.view import View
+
+
+def check(view: View, given: Sequence[Order]) -> list[Problem]:
+    if view.faction.destroyed:
+        return []
+    # Copies, so that two equal lines can be told apart.
+    given = [structs.replace(order) for order in given]
+    turn = Turn(imagine(view), {view.faction.id: given}, Dice(b"rehearsal"))
+    me = turn.state.factions[view.faction.id]
+
+    open_turn(turn)
+    send_gifts(turn)
+    me.treasury += view.forecast.income
+    sell_goods(turn, me)
+    pay_upkeep(turn)
+    construct_buildings(turn)
+    recruit_troops(turn)
+    _check_queue(turn, me)
+    _check_routes(turn, me, given)
+    _check_meetings(turn, me)
+    turn.obey({orders.Declare: declare})
+
+    positions = {id(order): index for index, order in enumerate(given)}
+    problems = [Problem(positions[id(o)], why) for o, why in turn.failures if id(o) in positions]
+    return sorted(problems, key=lambda problem: problem.index)
+
+
+def imagine(view: View) -> State:
+    """A state that holds the player's own faction, and of the rest only what has been seen."""
+    me = msgpack.decode(msgpack.encode(view.faction), type=Faction)
+    me.knows = Knowledge(*(part.copy() for part in structs.astuple(view.knows)))
+    factions = {me.id: me}
+    for rival in view.rivals:
+        factions[rival.id] = Faction(
+            rival.id,
+            rival.name,
+            rival.race,
+            stances={me.id: rival.their_stance},
+            destroyed=rival.destroyed,
+        )
+    for seen in view.knows.characters:
+        character = Character(seen.owner, seen.id, seen.name, seen.kind, seen.at, "", 0, 0)
+        factions[seen.owner].characters[seen.id] = character
+    prisoners = [
+        Prisoner(Character(c.owner, c.id, c.name, c.kind, c.held_at, "", 0, 0), c.captor, c.held_at)
+        for c in view.captives
+    ]
+    regions = dict(view.knows.regions)
+    return State(
+        view.rules, view.width, view.height, regions, factions, prisoners=prisoners, turn=view.turn
+    )
+
+
+def _check_queue(turn: Turn, me: Faction) -> None:
+    for work in me.queue:
+        if work.held_up and (order := turn.ordered_by.get((me.id, work.id))):
+            turn.fail(me, order, work.held_up)
+
+
+def _check_routes(turn: Turn, me: Faction, given: Sequence[Order]) -> None:
+    failed = {id(order) for order, _ in turn.failures}
+    for order in given:
+        if id(order) in failed or not isinstance(order, orders.Move | orders.Intent):
+            continue
+        unit = lookup.unit_named(me, order.who)
+        if not isinstance(unit, Reason):
+            is_move = isinstance(order, orders.Move)
+            if reason := _on_the_way(turn, me, unit) if is_move else _at_the_end(turn, unit):
+                turn.fail(me, order, reason)
+
+
+def _on_the_way(turn: Turn, me: Faction, unit: Army | Character) -> Reason | None:
+    gait = travel.gait_of(turn.rules, me, unit)
+    here = unit.at
+    for there in unit.route:
+        if there not in turn.regions and _may_exist(turn, here, there):
+            return None
+        if reason := why_not_enter(turn, unit, gait, here, there):
+            return reason
+        here = there
+    return None if gait.can_stop(turn.regions[here]) else because("nowhere_to_land")
+
+
+def _may_exist(turn: Turn, here: Place, there: Place) -> bool:
+    if there == other_level(here):
+        return turn.regions[here].cave
+    if is_underground(there):
+        return any(towards(here, tunnel) == there for tunnel in turn.regions[here].tunnels)
+    x, y = hex_of(there)
+    return 0 <= x < turn.state.width and 0 <= y < turn.state.height
+
+
+def _at_the_end(turn: Turn, unit: Army | Character) -> Reason | None:
+    end = unit.route[-1] if unit.route else unit.at
+    return why_not_take(turn, unit, end) if isinstance(unit, Army) and end in turn.regions else None
+
+
+def _check_meetings(turn: Turn, me: Faction) -> None:
+    """Two units that are apart may yet meet, if either is on the move."""
+    organise(turn, last_chance=True)
+    units: list[Army | Character] = [*me.armies.values(), *me.characters.values()]
+    moving = {unit.id for unit in units if unit.route}
+    moving |= {c.id for c in me.characters.values() if c.army in moving}
+    turn.failures = [
+        (order, reason)
+        for order, reason in turn.failures
+        if reason.code != "apart" or moving.isdisjoint(reason.facts.values())
+    ]

@@ -1,0 +1,120 @@
+"""What is reported of movement, of land changing hands, and of the fate of factions."""
+
+from pbem.core.events import Event, Reason
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.state import Ending, Stance
+
+
+class Moved(Event, frozen=True):
+    unit: str
+    path: tuple[Place, ...]  # from where it started
+
+
+class Blocked(Event, frozen=True):
+    unit: str
+    at: Place
+    reason: Reason
+
+
+class Pinned(Event, frozen=True):
+    army: str
+    at: Place
+
+
+class Drowned(Event, frozen=True):
+    army: str
+    troops: str
+    count: int
+
+
+class CharacterDrowned(Event, frozen=True):
+    character: str
+    name: str
+
+
+class Claimed(Event, frozen=True):
+    army: str
+    at: Place
+    town: str
+    former_owner: str
+
+
+class IntentFailed(Event, frozen=True):
+    """A CLAIM or RAZE, which may have been ordered turns ago."""
+
+    army: str
+    intent: str
+    at: Place
+    reason: Reason
+
+
+class RegionLost(Event, frozen=True):
+    at: Place
+    town: str
+    to: str
+
+
+class Razed(Event, frozen=True):
+    at: Place
+    buildings: tuple[str, ...]
+    by: str
+
+
+class CapitalFell(Event, frozen=True):
+    at: Place
+    successor: str  # the new capital's name, if there is one
+    morale: int
+
+
+class CapitalMoved(Event, frozen=True):
+    town: str
+
+
+class Declared(Event, frozen=True):
+    by: str
+    towards: str
+    stance: Stance
+
+
+class NewLeader(Event, frozen=True):
+    character: str
+    name: str
+
+
+class Freed(Event, frozen=True):
+    character: str  # as abysia.C2
+    name: str
+
+
+class Homeless(Event, frozen=True):
+    turns_left: int
+
+
+class FactionDestroyed(Event, frozen=True):
+    faction: str
+    name: str
+
+
+class GameOver(Event, frozen=True):
+    ending: Ending
+
+
+LandEvent = (
+    Moved
+    | Blocked
+    | Pinned
+    | Drowned
+    | CharacterDrowned
+    | Claimed
+    | IntentFailed
+    | RegionLost
+    | Razed
+    | CapitalFell
+    | CapitalMoved
+    | Declared
+    | NewLeader
+    | Freed
+    | Homeless
+    | FactionDestroyed
+    | GameOver
+)

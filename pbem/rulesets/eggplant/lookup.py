@@ -1,0 +1,92 @@
+"""From the names in an order to what they mean, going only by what the faction knows."""
+
+from pbem.core.errors import closest
+from pbem.core.events import Reason, because
+from pbem.rulesets.eggplant.names import find, first_unused, is_unit, look_up, same_name
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.state import Army, Character, Faction
+from pbem.rulesets.eggplant.turn import Turn
+
+
+def unit_named(faction: Faction, who: str) -> Army | Character | Reason:
+    if is_unit(who, "A"):
+        return faction.armies.get(who) or because("no_such_army", army=who)
+    if is_unit(who, "C"):
+        return faction.characters.get(who) or because("no_such_character", character=who)
+    units: list[Army | Character] = [*faction.characters.values(), *faction.armies.values()]
+    named = {unit.name: unit for unit in units if unit.name}
+    found = find(who, named)
+    return named[found] if found else because("no_such_unit", name=who, hint=closest(who, named))
+
+
+def army_named(faction: Faction, who: str) -> Army | Reason:
+    unit = unit_named(faction, who)
+    return because("not_an_army", unit=unit.id) if isinstance(unit, Character) else unit
+
+
+def character_named(faction: Faction, who: str) -> Character | Reason:
+    unit = unit_named(faction, who)
+    return because("not_a_character", unit=unit.id) if isinstance(unit, Army) else unit
+
+
+def is_coordinates(name: str) -> bool:
+    x, comma, y = name.removesuffix("u").partition(",")
+    return bool(comma) and (x + y).isascii() and x.isdigit() and y.isdigit()
+
+
+def place_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
+    """A region that the faction has seen. "" is its only town."""
+    known, own = faction.knows.regions, turn.land[faction.id]
+    if is_coordinates(name):
+        return name if name in known or name in own else because("unknown_region", place=name)
+    if not name:
+        towns = turn.towns(faction)
+        return towns[0] if len(towns) == 1 else because("which_town", towns=len(towns))
+    for regions in (own, known):
+        places = [p for p, r in regions.items() if r.town and same_name(r.town.name, name)]
+        if len(places) > 1:
+            return because("several_towns", name=name, place=places[0])
+        if places:
+            return places[0]
+    names = [region.town.name for region in known.values() if region.town]
+    return because("unknown_town", name=name, hint=closest(name, names))
+
+
+def own_region_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
+    place = place_named(turn, faction, name)
+    if isinstance(place, Reason) or place in turn.land[faction.id]:
+        return place
+    return because("not_your_region", place=place)
+
+
+def own_town_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
+    place = own_region_named(turn, faction, name)
+    if isinstance(place, Reason) or turn.regions[place].town:
+        return place
+    return because("no_town_there", place=place)
+
+
+def rival_named(turn: Turn, faction: Faction, name: str) -> Faction | Reason:
+    handle = look_up(name, (other.id for other in turn.factions), "faction")
+    if isinstance(handle, Reason):
+        return handle
+    return because("yourself") if handle == faction.id else turn.state.factions[handle]
+
+
+def promised(faction: Faction) -> list[str]:
+    """The numbers of armies and characters that are still in the queue."""
+    return [work.unit for work in faction.queue if work.unit]
+
+
+def unused_army_number(faction: Faction) -> str:
+    return first_unused("A", faction.armies, promised(faction))
+
+
+def character_numbers(turn: Turn, faction: Faction) -> list[str]:
+    """Those in use. A prisoner keeps his, as he may come back."""
+    held = [p.character.id for p in turn.state.prisoners if p.character.owner == faction.id]
+    return [*faction.characters, *held, *promised(faction)]
+
+
+def unused_character_number(turn: Turn, faction: Faction) -> str:
+    return first_unused("C", character_numbers(turn, faction))

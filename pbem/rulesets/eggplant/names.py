@@ -1,0 +1,47 @@
+"""Finds what a player means by a name, in any letter case, singular or plural."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pbem.core.errors import closest
+from pbem.core.events import Reason, because
+
+_PLURALS = (("ies", "y"), ("men", "man"), ("ches", "ch"), ("ves", "f"), ("s", ""))
+
+
+@lru_cache(maxsize=4096)
+def _stem(name: str) -> str:
+    letters = "".join(char for char in name.casefold() if char.isalnum())
+    for plural, singular in _PLURALS:
+        if letters.endswith(plural):
+            return letters.removesuffix(plural) + singular
+    return letters or name
+
+
+def same_name(a: str, b: str) -> bool:
+    return _stem(a) == _stem(b)
+
+
+def find(name: str, options: Iterable[str]) -> str | None:
+    wanted = _stem(name)
+    return next((option for option in options if _stem(option) == wanted), None)
+
+
+def look_up(name: str, options: Iterable[str], what: str) -> str | Reason:
+    """The option's own spelling, or that there is no such `what`, with the likeliest one."""
+    options = list(options)
+    found = name if name in options else find(name, options)
+    return found or because("no_such", what=what, name=name, hint=closest(name, options))
+
+
+def unit_number(unit: str) -> int:
+    return int(unit[1:])
+
+
+def is_unit(name: str, letter: str) -> bool:
+    return name[0] == letter and name[1:].isascii() and name[1:].isdigit()
+
+
+def first_unused(letter: str, *taken: Iterable[str]) -> str:
+    used = {unit for units in taken for unit in units}
+    return next(f"{letter}{n}" for n in range(1, len(used) + 2) if f"{letter}{n}" not in used)

@@ -1,0 +1,1 @@
+"""Appendix D, a file for each step, and what comes before, between and after the steps."""

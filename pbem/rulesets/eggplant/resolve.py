@@ -1,0 +1,39 @@
+"""The turn, as Appendix D orders it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pbem.core.dice import Dice
+from pbem.core.events import Notice
+from pbem.core.ruleset import Orders
+from pbem.rulesets.eggplant.phases.closing import close_turn
+from pbem.rulesets.eggplant.phases.conquest import claim_and_raze
+from pbem.rulesets.eggplant.phases.construction import construct_buildings
+from pbem.rulesets.eggplant.phases.gifts import send_gifts
+from pbem.rulesets.eggplant.phases.income import collect_income
+from pbem.rulesets.eggplant.phases.movement import move_other_troops, move_to_friendly_land
+from pbem.rulesets.eggplant.phases.opening import open_turn
+from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
+from pbem.rulesets.eggplant.phases.upkeep import pay_upkeep
+from pbem.rulesets.eggplant.state import State
+from pbem.rulesets.eggplant.turn import Turn
+
+APPENDIX_D: tuple[Callable[[Turn], None], ...] = (
+    send_gifts,  # 1
+    collect_income,  # 2
+    pay_upkeep,  # 3
+    construct_buildings,  # 4
+    recruit_troops,  # 5
+    move_to_friendly_land,  # 9
+    move_other_troops,  # 10
+    claim_and_raze,
+)
+
+
+def resolve(state: State, orders: Orders, dice: Dice) -> tuple[State, list[Notice[Any]]]:
+    turn = Turn(state.copy(), orders, dice)
+    open_turn(turn)
+    for step in APPENDIX_D:
+        step(turn)
+    close_turn(turn)
+    return turn.state, turn.notices

@@ -1,0 +1,231 @@
+"""Everything that a game remembers between turns.
+
+Regions, armies, characters and works go into views whole, so they hold nothing that must be kept
+from the one who sees them. The world's secrets lie in State itself.
+"""
+
+from typing import Literal
+
+from msgspec import Struct, field, msgpack, structs
+
+from pbem.core.events import Reason
+from pbem.rulesets.eggplant.battle.plan import Plan
+from pbem.rulesets.eggplant.battle.troops import Design, Habitat
+from pbem.rulesets.eggplant.orders import UnitOrder
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.rules import Rules
+
+Stance = Literal["ally", "neutral", "enemy"]
+
+# Owners of the armies that no player has. A garrison fights only those who provoke it.
+GARRISON, MONSTERS, BANDITS, REBELS = WILD = ("garrison", "monsters", "bandits", "rebels")
+
+
+class Town(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    race: str
+    founded: int = 0
+    siege: int = 0  # turns in a row that a stronger hostile army has stood next to it
+
+
+class Region(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What anybody who sees a region learns of it. Change one with `Turn.change`."""
+
+    terrain: str
+    owner: str = ""
+    town: Town | None = None
+    buildings: dict[str, int] = {}  # with their levels
+    coast: bool = False  # land that touches water, or water that touches land
+    cave: bool = False  # a way to the other level
+    ruin: bool = False
+    tunnels: tuple[str, ...] = ()  # underground: the directions that are not solid rock
+
+
+class Stack(Struct, gc=False):
+    design: Design
+    count: int
+
+
+class Army(Struct, omit_defaults=True, gc=False):
+    owner: str
+    id: str
+    at: Place
+    stacks: list[Stack] = []
+    name: str = ""
+    route: list[Place] = []
+    plan: Plan = Plan()
+    supports: Place = ""
+    # What it does where its route ends.
+    intent: Literal["", "claim", "raze"] = ""
+    razing: str = ""  # a building, or "" for all
+
+    @property
+    def key(self) -> str:
+        return f"{self.owner}.{self.id}"
+
+
+class Character(Struct, omit_defaults=True, gc=False):
+    owner: str
+    id: str
+    name: str
+    kind: str
+    at: Place
+    race: str
+    fortitude: int
+    will: int
+    skills: dict[str, int] = {}
+    qualities: list[str] = []  # priestly abilities too
+    army: str = ""  # the one that he rides with
+    route: list[Place] = []
+
+    @property
+    def key(self) -> str:
+        return f"{self.owner}.{self.id}"
+
+
+class Work(Struct, omit_defaults=True, gc=False):
+    """An item in a faction's queue: a building, a character, or some elements of one design."""
+
+    id: str
+    kind: Literal["building", "troops", "character"]
+    what: str
+    at: Place
+    cost: int  # of each one, as are the resources
+    resources: dict[str, int] = {}
+    count: int = 1
+    level: int = 1
+    design: Design | None = None
+    unit: str = ""  # the army to join, or the character's number
+    payer: Place = ""  # the town whose limit a building outside one counts against
+    ready: int = 0  # how many are paid in full
+    paid: int = 0  # towards the next one, as is `supplied`
+    supplied: dict[str, int] = {}
+    held_up: Reason | None = None
+
+
+class Effect(Struct, frozen=True):
+    """A passing modifier to "wealth", "food" or a resource."""
+
+    cause: str
+    attribute: str
+    amount: int
+    last_turn: int
+
+
+class SeenTroops(Struct, frozen=True, gc=False):
+    name: str
+    element: str
+    count: int
+
+
+class SeenArmy(Struct, frozen=True, omit_defaults=True, gc=False):
+    owner: str
+    id: str
+    at: Place
+    ts: int
+    troops: tuple[SeenTroops, ...]
+    name: str = ""
+
+
+class SeenCharacter(Struct, frozen=True, omit_defaults=True, gc=False):
+    owner: str
+    id: str
+    name: str
+    kind: str
+    at: Place
+    army: str = ""
+
+
+class Knowledge(Struct, gc=False):
+    """What a faction has learnt of the world."""
+
+    regions: dict[Place, Region] = {}  # each as it was when last seen
+    last_seen: dict[Place, int] = {}
+    # Where it has prospected: the deposit, "" for none, or None if the roll failed.
+    surveys: dict[Place, str | None] = {}
+    armies: list[SeenArmy] = []  # others', as the last turn ended
+    characters: list[SeenCharacter] = []
+
+
+class Faction(Struct, omit_defaults=True):
+    id: str
+    name: str
+    race: str
+    habitat: Habitat = "land"
+    home_terrain: str = ""
+    traits: dict[str, int] = {}  # levels, by "Farming" or "Producer (wood)"
+    treasury: int = 0
+    stock: dict[str, int] = {}
+    morale: int = 0
+    corruption: int = 0
+    capital: Place = ""
+    leader: str = ""
+    stances: dict[str, Stance] = {}  # those that are not neutral
+    designs: dict[str, Design] = {}
+    armies: dict[str, Army] = {}
+    characters: dict[str, Character] = {}
+    queue: list[Work] = []
+    works_ordered: int = 0
+    kept_orders: list[UnitOrder] = []  # for units that are still in the queue
+    effects: list[Effect] = []
+    enchantments: list[str] = []
+    talks: dict[Place, int | None] = {}  # wins with a neutral town; None once they have ended
+    feuds: list[Place] = []  # neutral towns whose garrisons it has provoked
+    joined: int = 0
+    turns_without_town: int = 0
+    destroyed: bool = False
+    knows: Knowledge = field(default_factory=Knowledge)
+
+    def level(self, trait: str, about: str = "") -> int:
+        return self.traits.get(f"{trait} ({about})" if about else trait, 0)
+
+    def subjects(self, trait: str) -> dict[str, int]:
+        """What the trait was taken for, with each level."""
+        start = f"{trait} ("
+        return {k[len(start) : -1]: v for k, v in self.traits.items() if k.startswith(start)}
+
+
+class Prisoner(Struct):
+    character: Character
+    captor: str
+    held_at: Place
+
+
+class Ending(Struct, frozen=True):
+    winners: tuple[str, ...]
+    how: Literal["last standing", "towns held", "last turn"]
+
+
+class State(Struct):
+    rules: Rules
+    width: int
+    height: int
+    regions: dict[Place, Region]
+    factions: dict[str, Faction]
+    deposits: dict[Place, str] = {}
+    wild: dict[str, Army] = {}  # by key
+    prisoners: list[Prisoner] = []
+    turn: int = 0
+    ending: Ending | None = None
+
+    def copy(self) -> "State":
+        """Frozen records are shared, which is most of a world."""
+        return State(
+            rules=self.rules,
+            width=self.width,
+            height=self.height,
+            regions=dict(self.regions),
+            factions={handle: _copy(faction) for handle, faction in self.factions.items()},
+            deposits=dict(self.deposits),
+            wild=msgpack.decode(msgpack.encode(self.wild), type=dict[str, Army]),
+            prisoners=msgpack.decode(msgpack.encode(self.prisoners), type=list[Prisoner]),
+            turn=self.turn,
+            ending=self.ending,
+        )
+
+
+def _copy(faction: Faction) -> Faction:
+    bare = structs.replace(faction, knows=Knowledge())
+    copied = msgpack.decode(msgpack.encode(bare), type=Faction)
+    copied.knows = Knowledge(*(part.copy() for part in structs.astuple(faction.knows)))
+    return copied

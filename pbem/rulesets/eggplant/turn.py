@@ -1,0 +1,204 @@
+"""A turn while it is being resolved: the state that the steps change, and its indexes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from msgspec import structs
+
+from pbem.core.dice import Dice
+from pbem.core.events import Event, Notice, OrderFailed, Reason
+from pbem.core.orders import Order
+from pbem.core.ruleset import Orders
+from pbem.rulesets.eggplant.events.economy import Booked
+from pbem.rulesets.eggplant.orders import Action
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.state import GARRISON, WILD, Army, Character, Faction, Region, State
+
+AnOrder = TypeVar("AnOrder", bound=Order)
+AnAction = TypeVar("AnAction", bound=Action)
+# Carries an order out, or says why not.
+Handler = Callable[["Turn", Faction, Any], Reason | None]
+
+
+class Turn:
+    def __init__(self, state: State, orders: Orders, dice: Dice) -> None:
+        self.state = state
+        self.rules = state.rules
+        self.regions = state.regions
+        self.dice = dice
+        self.notices: list[Notice[Any]] = []
+        self.failures: list[tuple[Order, Reason]] = []
+
+        self.factions = [faction for faction in state.factions.values() if not faction.destroyed]
+        # Those that no step has taken yet.
+        self.orders = {f.id: [*f.kept_orders, *orders.get(f.id, ())] for f in self.factions}
+        self.land: dict[str, dict[Place, Region]] = {handle: {} for handle in state.factions}
+        for place, region in state.regions.items():
+            if region.owner:
+                self.land[region.owner][place] = region
+        self._armies_at: dict[Place, dict[str, Army]] = defaultdict(dict)
+        for army in self.all_armies():
+            self._armies_at[army.at][army.key] = army
+
+        # What one step leaves for a later one. Units are known by their keys.
+        self.new_capitals: set[str] = set()
+        self.starving: set[str] = set()
+        self.upkeep_saved: dict[str, int] = {}  # percent
+        self.ordered_by: dict[tuple[str, str], Order] = {}  # by faction and queue number
+        self.actions: dict[str, Action] = {}  # of characters, but for moving
+        self.exposed: dict[str, Place] = {}  # characters who tried to hide there, and were seen
+        self.pinned: set[str] = set()
+        self.paths: dict[str, list[Place]] = {}  # of units that moved, from where they started
+        self.visited: dict[str, list[Place]] = defaultdict(list)  # by faction
+        self.glimpsed: dict[str, list[Place]] = defaultdict(list)  # seen without their neighbours
+
+    @property
+    def number(self) -> int:
+        return self.state.turn
+
+    # Orders and events
+
+    def take(self, faction: Faction, *kinds: type[AnOrder]) -> list[AnOrder]:
+        """The faction's orders of these kinds, as written. Each order is taken once."""
+        waiting = self.orders[faction.id]
+        taken = [order for order in waiting if isinstance(order, kinds)]
+        if taken:
+            waiting[:] = [order for order in waiting if not isinstance(order, kinds)]
+        return taken
+
+    def obey(self, handlers: Mapping[type[Order], Handler]) -> None:
+        for faction in self.factions:
+            for order in self.take(faction, *handlers):
+                if reason := handlers[type(order)](self, faction, order):
+                    self.fail(faction, order, reason)
+
+    def acting(self, *kinds: type[AnAction]) -> list[tuple[Faction, Character, AnAction]]:
+        """The characters whose action this turn is of one of these kinds."""
+        return [
+            (faction, character, action)
+            for faction in self.factions
+            for character in faction.characters.values()
+            if isinstance(action := self.actions.get(character.key), kinds)
+        ]
+
+    def emit(self, to: str | Iterable[str], event: Event) -> None:
+        audience = (to,) if isinstance(to, str) else tuple(dict.fromkeys(to))
+        if players := tuple(handle for handle in audience if handle and handle not in WILD):
+            self.notices.append(Notice(players, event))
+
+    def fail(self, faction: Faction, order: Order, reason: Reason) -> None:
+        self.failures.append((order, reason))
+        self.emit(faction.id, OrderFailed(order.text, reason))
+
+    # A faction's attributes
+
+    def book(
+        self, faction: Faction, cause: Reason, money: int = 0, goods: Mapping[str, int] = {}
+    ) -> None:
+        """The one way that money and goods change, so that the ledger always adds up."""
+        changed = {name: amount for name, amount in goods.items() if amount}
+        faction.treasury += money
+        for name, amount in changed.items():
+            faction.stock[name] = faction.stock.get(name, 0) + amount
+        if money or changed:
+            self.emit(faction.id, Booked(cause, money, changed))
+
+    def shift_morale(self, faction: Faction, by: int) -> None:
+        scale = self.rules.morale
+        faction.morale = min(max(faction.morale + by, scale.lowest), scale.highest)
+
+    def shift_corruption(self, faction: Faction, by: int) -> None:
+        scale, shift = self.rules.corruption, faction.level("Corruption Shift")
+        lowest, highest = scale.lowest + shift, scale.highest + shift
+        faction.corruption = min(max(faction.corruption + by, lowest), highest)
+
+    # Who is with whom
+
+    def allied(self, a: str, b: str) -> bool:
+        """A faction is its own ally."""
+        factions = self.state.factions
+        if a == b or a not in factions or b not in factions:
+            return a == b
+        return factions[a].stances.get(b) == factions[b].stances.get(a) == "ally"
+
+    def hostile(self, a: str, b: str, at: Place) -> bool:
+        """Between the owners of armies or regions. Whom a garrison fights depends on its town."""
+        factions = self.state.factions
+        if a in factions and b in factions:
+            return "enemy" in (factions[a].stances.get(b), factions[b].stances.get(a))
+        player, other = (a, b) if a in factions else (b, a)
+        if player not in factions or not other:
+            return False
+        return other != GARRISON or at in factions[player].feuds
+
+    def friendly(self, handle: str, place: Place) -> bool:
+        return self.allied(handle, self.regions[place].owner)
+
+    # The map
+
+    def change(self, place: Place, **fields: object) -> Region:
+        old = self.regions[place]
+        new = self.regions[place] = structs.replace(old, **fields)
+        if old.owner and old.owner != new.owner:
+            del self.land[old.owner][place]
+            self.glimpsed[old.owner].append(place)
+        if new.owner:
+            self.land[new.owner][place] = new
+        return new
+
+    def towns(self, faction: Faction) -> list[Place]:
+        """Oldest first."""
+        land = self.land[faction.id]
+        towns = [(region.town.founded, place) for place, region in land.items() if region.town]
+        return [place for _, place in sorted(towns)]
+
+    # Armies and characters
+
+    def all_armies(self) -> list[Army]:
+        players = [army for faction in self.factions for army in faction.armies.values()]
+        return [*players, *self.state.wild.values()]
+
+    def armies_at(self, place: Place) -> list[Army]:
+        return list(self._armies_at[place].values()) if place in self._armies_at else []
+
+    def riders(self, army: Army) -> list[Character]:
+        faction = self.state.factions.get(army.owner)
+        return [c for c in faction.characters.values() if c.army == army.id] if faction else []
+
+    def add_army(self, army: Army) -> Army:
+        if army.owner in WILD:
+            self.state.wild[army.key] = army
+        else:
+            self.state.factions[army.owner].armies[army.id] = army
+        self._armies_at[army.at][army.key] = army
+        return army
+
+    def remove_army(self, army: Army) -> None:
+        """Its riders are left as lone characters."""
+        for character in self.riders(army):
+            character.army = ""
+        if army.owner in WILD:
+            del self.state.wild[army.key]
+        else:
+            del self.state.factions[army.owner].armies[army.id]
+        del self._armies_at[army.at][army.key]
+
+    def relocate(self, unit: Army | Character, to: Place) -> None:
+        """Puts a unit in a region, and an army's riders with it."""
+        self.paths.setdefault(unit.key, [unit.at]).append(to)
+        self.visited[unit.owner].append(to)
+        if isinstance(unit, Army):
+            self._armies_at[to][unit.key] = self._armies_at[unit.at].pop(unit.key)
+            for character in self.riders(unit):
+                character.route = []
+                self.relocate(character, to)
+        unit.at = to
+
+    def remove_character(self, character: Character) -> None:
+        """By death, capture or defection. A leader's successor is chosen as the turn ends."""
+        faction = self.state.factions[character.owner]
+        del faction.characters[character.id]
+        self.actions.pop(character.key, None)
+        if faction.leader == character.id:
+            faction.leader = ""

@@ -1,0 +1,202 @@
+"""What one player may know: the only door to reports, maps, JSON, the order check and bots."""
+
+from msgspec import Struct
+
+from pbem.core.events import seen_by
+from pbem.core.ruleset import Notices
+from pbem.rulesets.eggplant import economy, forces, travel
+from pbem.rulesets.eggplant.battle.plan import Plan
+from pbem.rulesets.eggplant.battle.troops import Design, Habitat
+from pbem.rulesets.eggplant.economy import Attributes, Limits
+from pbem.rulesets.eggplant.events import AnyEvent
+from pbem.rulesets.eggplant.events.economy import Booked
+from pbem.rulesets.eggplant.names import unit_number
+from pbem.rulesets.eggplant.orders import UnitOrder
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.rules import Rules
+from pbem.rulesets.eggplant.state import (
+    Army,
+    Character,
+    Effect,
+    Ending,
+    Faction,
+    Knowledge,
+    Region,
+    Stack,
+    Stance,
+    State,
+    Work,
+)
+
+
+class OwnArmy(Struct):
+    owner: str
+    id: str
+    name: str
+    at: Place
+    stacks: list[Stack]
+    route: list[Place]
+    plan: Plan
+    supports: Place
+    intent: str
+    razing: str
+    ts: int
+    upkeep: int
+    speed: int
+
+
+class OwnFaction(Struct):
+    """Named as in Faction, so that the order check can turn it back into one."""
+
+    id: str
+    name: str
+    race: str
+    habitat: Habitat
+    home_terrain: str
+    traits: dict[str, int]
+    treasury: int
+    stock: dict[str, int]
+    morale: int
+    corruption: int
+    capital: Place
+    leader: str
+    stances: dict[str, Stance]
+    designs: dict[str, Design]
+    armies: dict[str, OwnArmy]
+    characters: dict[str, Character]
+    queue: list[Work]
+    works_ordered: int
+    kept_orders: list[UnitOrder]
+    effects: list[Effect]
+    enchantments: list[str]
+    talks: dict[Place, int | None]
+    feuds: list[Place]
+    turns_without_town: int
+    destroyed: bool
+
+
+class OwnTown(Struct):
+    at: Place
+    name: str
+    limits: Limits
+
+
+class Forecast(Struct):
+    """Next turn, before any roll."""
+
+    attributes: Attributes
+    income: int
+    upkeep: int
+
+
+class Rival(Struct):
+    id: str
+    name: str
+    race: str
+    destroyed: bool
+    my_stance: Stance
+    their_stance: Stance
+
+
+class Captive(Struct):
+    owner: str
+    id: str
+    name: str
+    kind: str
+    captor: str
+    held_at: Place  # "" to all but the captor
+
+
+class View(Struct):
+    turn: int
+    width: int
+    height: int
+    faction: OwnFaction
+    land: list[Place]
+    towns: list[OwnTown]
+    forecast: Forecast
+    knows: Knowledge
+    rivals: list[Rival]
+    captives: list[Captive]  # those that it holds, and its own that others hold
+    ledger: list[Booked]
+    events: list[AnyEvent]
+    ending: Ending | None
+    rules: Rules
+
+
+def view(state: State, notices: Notices, player: str) -> View:
+    rules, faction = state.rules, state.factions[player]
+    land = {at: region for at, region in faction.knows.regions.items() if region.owner == player}
+    events = seen_by(notices, player)
+    return View(
+        turn=state.turn,
+        width=state.width,
+        height=state.height,
+        faction=_own_faction(rules, faction),
+        land=list(land),
+        towns=_own_towns(rules, faction, land),
+        forecast=_forecast(rules, faction, land),
+        knows=faction.knows,
+        rivals=[
+            _rival(faction, other) for other in state.factions.values() if other is not faction
+        ],
+        captives=_captives(state, player),
+        ledger=[event for event in events if isinstance(event, Booked)],
+        events=[event for event in events if not isinstance(event, Booked)],
+        ending=state.ending,
+        rules=rules,
+    )
+
+
+def _own_faction(rules: Rules, faction: Faction) -> OwnFaction:
+    armies, characters = faction.armies, faction.characters
+    fields = {name: getattr(faction, name) for name in OwnFaction.__struct_fields__}
+    fields["armies"] = {n: _own_army(rules, armies[n]) for n in sorted(armies, key=unit_number)}
+    fields["characters"] = {n: characters[n] for n in sorted(characters, key=unit_number)}
+    return OwnFaction(**fields)
+
+
+def _own_army(rules: Rules, army: Army) -> OwnArmy:
+    return OwnArmy(
+        owner=army.owner,
+        id=army.id,
+        name=army.name,
+        at=army.at,
+        stacks=army.stacks,
+        route=army.route,
+        plan=army.plan,
+        supports=army.supports,
+        intent=army.intent,
+        razing=army.razing,
+        ts=forces.strength(rules, army.stacks),
+        upkeep=forces.upkeep(rules, army.stacks),
+        speed=travel.army_gait(rules, army.stacks).speed,
+    )
+
+
+def _own_towns(rules: Rules, faction: Faction, land: dict[Place, Region]) -> list[OwnTown]:
+    towns = [
+        OwnTown(at, region.town.name, economy.limits(rules, faction, at, region))
+        for at, region in land.items()
+        if region.town
+    ]
+    return sorted(towns, key=lambda town: (town.at != faction.capital, town.name))
+
+
+def _forecast(rules: Rules, faction: Faction, land: dict[Place, Region]) -> Forecast:
+    attributes = economy.attributes(rules, faction, land)
+    upkeep = economy.army_upkeep(rules, faction) + economy.building_upkeep(rules, land)
+    return Forecast(attributes, economy.income(rules, attributes.wealth), upkeep)
+
+
+def _rival(me: Faction, other: Faction) -> Rival:
+    mine, theirs = me.stances.get(other.id, "neutral"), other.stances.get(me.id, "neutral")
+    return Rival(other.id, other.name, other.race, other.destroyed, mine, theirs)
+
+
+def _captives(state: State, player: str) -> list[Captive]:
+    return [
+        Captive(c.owner, c.id, c.name, c.kind, p.captor, p.held_at if p.captor == player else "")
+        for p in state.prisoners
+        if player in (p.captor, (c := p.character).owner)
+    ]

@@ -1,0 +1,1 @@
+"""Making the world and settling factions in it."""
