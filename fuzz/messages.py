@@ -39,7 +39,7 @@ def read_and_answer(raw: bytes) -> None:
 
 
 def seeds() -> list[bytes]:
-    draft = Draft("#orders war ermor oak turn 1", ["MOVE A1 N", 'NAME A1 "Guard" ; é'])
+    draft = Draft("#orders war ermor oak turn 1", ["MOVE A1 N", 'NAME A1 "Guard" ; a-b'])
     status = "\nFinal-Recipient: rfc822; ulm@example.org\nAction: failed\n"
     return [
         *map(draft.as_sent, SHAPES),

@@ -12,6 +12,7 @@ from pbem.core.errors import PbemError, did_you_mean
 COMMANDS: dict[str, str] = {
     "demo": "demo:demo",
     "init": "setup:init",
+    "doctor": "doctor:doctor",
     "new": "setup:new",
     "add": "setup:add",
     "start": "setup:start",

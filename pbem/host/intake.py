@@ -24,8 +24,9 @@ def _report_bounce(incoming: Incoming, envelope: Envelope) -> bool:
     if incoming.message.kind != "bounce":
         return False
     incoming.log("a bounce or a notice of delay")
-    site = incoming.site
+    site, known = incoming.site, [incoming.site.settings.gm]
     for player in site.store.players.with_addresses():
+        known += player.addresses
         for address in player.addresses:
             if any(same(address, failed) for failed in incoming.message.failed):
                 topic = f"{player.game}: mail to {player.handle} bounces"
@@ -34,6 +35,10 @@ def _report_bounce(incoming: Incoming, envelope: Envelope) -> bool:
                     "address, then use `pbem replace` and `pbem resend`."
                 )
                 tell_gm(site, topic, text, a_day=1)
+    others = [a for a in incoming.message.failed[:10] if not any(same(a, k) for k in known)]
+    if others:
+        text = f"Mail to {', '.join(others)} came back. No player has that address."
+        tell_gm(site, "Mail to a stranger bounces", text, a_day=1)
     _report_unheeded_blocks(incoming, envelope)
     return True
 
@@ -77,10 +82,8 @@ def _obey_blocks(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def _offer_help(incoming: Incoming, envelope: Envelope) -> bool:
-    """Strangers get no answer here: mail with no directive at all is nearly always spam."""
     incoming.log("nothing in it to obey")
-    if incoming.seats:
-        refusals.explain_no_block(incoming, envelope.blocks)
+    refusals.explain_no_block(incoming, envelope.blocks)
     return True
 
 

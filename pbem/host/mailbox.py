@@ -47,7 +47,7 @@ def _fetch(site: Site) -> None:
         with site.transaction():
             for message in batch.messages:
                 site.store.inbox.add(
-                    _identity(message.raw), message.raw, message.arrived, message.size
+                    _identity(message.raw), message.raw, message.arrived, message.size, message.spam
                 )
             memos.set(account + batch.folder, batch.cursor)
 

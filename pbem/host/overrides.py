@@ -16,14 +16,19 @@ def check_site_templates(site: Site) -> None:
     stamps = [f"{path.relative_to(folder)} {path.stat().st_mtime_ns}" for path in files]
     if stamps == (memos.get(_CHECKED, list[str]) or []):
         return
-    from pbem.report.templates import check_overrides
-
-    rulesets = [find_ruleset(name) for name in installed() if (folder / name).is_dir()]
-    faults = check_overrides(folder, rulesets)
+    faults = site_template_faults(site)
     with site.transaction():
         memos.set(_CHECKED, stamps)
         memos.forget(_TOLD)
         _tell(site, faults)
+
+
+def site_template_faults(site: Site) -> list[str]:
+    from pbem.report.templates import check_overrides
+
+    folder = site.folder / TEMPLATES_FOLDER
+    rulesets = [find_ruleset(name) for name in installed() if (folder / name).is_dir()]
+    return check_overrides(folder, rulesets)
 
 
 def report_template_faults(site: Site) -> None:
@@ -33,7 +38,7 @@ def report_template_faults(site: Site) -> None:
 
 def _tell(site: Site, faults: list[str]) -> None:
     told = site.store.memos.get(_TOLD, list[str]) or []
-    if new := sorted(set(faults) - set(told)):
+    # A fault that the check found shows again in use, with a sentence added.
+    if new := [fault for fault in dict.fromkeys(faults) if not fault.startswith(tuple(told))]:
         site.store.memos.set(_TOLD, told + new)
-        sentences = " ".join(fault if fault.endswith((".", "?")) else f"{fault}." for fault in new)
-        warn_gm(site, _TOPIC, f"{sentences} Until that is mended, pbem's own is used.")
+        warn_gm(site, _TOPIC, f"{' '.join(new)} The games go on meanwhile.")

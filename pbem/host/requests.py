@@ -49,6 +49,9 @@ class Incoming:
             address = self.registered(self.seats[0])
             allowance = Allowance(f"known:{address[0].casefold()}", _A_DAY_WITHOUT_PASSWORD)
             sent = send_sparingly(self.site, mail, address, allowance, thread=self.thread)
+        elif self.received.spam:
+            self.log("not answered, as it is in a spam folder and its sender may be forged")
+            return
         else:
             sent = answer_stranger(self.site, mail, self.message.sender, self.thread)
         if not sent:

@@ -1,5 +1,6 @@
 """New mail by UID. The mailbox is only read: no flag is set or looked at, and nothing is moved."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -14,6 +15,8 @@ from pbem.mail import connection
 from pbem.mail.limits import LARGEST_MESSAGE
 from pbem.mail.settings import Imap, MailError
 
+# imaplib's LOGIN sends the user's name unquoted, and only ASCII.
+_ATOM = re.compile(r"[\w.@+-]+", re.ASCII)
 _BATCH_MESSAGES = 100
 _BATCH_BYTES = 2 * LARGEST_MESSAGE
 _SPAM_NAMES = frozenset(("spam", "junk", "junk email", "junk e-mail", "bulk", "bulk mail"))
@@ -28,7 +31,7 @@ class Fetched(Struct, frozen=True):
     raw: bytes  # only the headers, if it is too large
     arrived: datetime
     size: int
-    spam: bool = False  # its sender is likely forged
+    spam: bool
 
 
 class Batch(Struct, frozen=True):
@@ -92,7 +95,7 @@ def _log_in(client: IMAPClient, imap: Imap, secret: str) -> None:
     try:
         if imap.auth == "xoauth2":
             client.oauth2_login(imap.user, secret)
-        elif (imap.user + secret).isascii():
+        elif secret.isascii() and _ATOM.fullmatch(imap.user):
             client.login(imap.user, secret)
         else:
             client.plain_login(imap.user, secret)

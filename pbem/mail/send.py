@@ -106,8 +106,9 @@ class Post:
 
     def _authenticate(self, mechanism: str, response: str) -> None:
         """SMTP.auth can send only ASCII, and takes a 503 for success."""
-        encoded = b64encode(response.encode()).decode()
-        code, text = self._client.docmd("AUTH", f"{mechanism} {encoded}")
+        code, text = self._client.docmd("AUTH", mechanism)
+        if code == _CHALLENGE:  # a token is too long for the command's own line of 512 bytes
+            code, text = self._client.docmd(b64encode(response.encode()).decode())
         if code == _CHALLENGE:  # XOAUTH2 explains a refusal, and waits for an empty line
             code, text = self._client.docmd("")
         if code != _LOGGED_IN:
@@ -119,10 +120,14 @@ class Post:
         except smtplib.SMTPRecipientsRefused as error:
             raise self._refusal(*next(iter(error.recipients.values()))) from None
         except smtplib.SMTPResponseException as error:
+            with suppress(OSError):
+                self._client.rset()  # smtplib forgets to when DATA itself is refused
             ours = isinstance(error, smtplib.SMTPSenderRefused) and error.smtp_code != _TOO_LARGE
             raise self._refusal(error.smtp_code, error.smtp_error, ours) from None
         except OSError as error:
             self._client.close()
+            # A server that is only slow may have the message, and is not worth a second wait.
+            self._used &= not isinstance(error.__context__, TimeoutError)
             raise connection.outage(self._smtp, error, self._secret) from None
         self._used = True
 

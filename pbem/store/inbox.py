@@ -17,6 +17,7 @@ class Received(Struct, frozen=True):
     tries: int
     arrived: datetime
     size: int
+    spam: bool  # whether it was found in a spam folder
     raw: bytes  # only the headers, if it was too large
 
 
@@ -24,10 +25,12 @@ class Received(Struct, frozen=True):
 class Inbox:
     db: Database
 
-    def add(self, identity: str, raw: bytes, arrived: datetime, size: int) -> bool:
+    def add(
+        self, identity: str, raw: bytes, arrived: datetime, size: int, spam: bool = False
+    ) -> bool:
         """False for a message that is here already."""
-        sql = "INSERT OR IGNORE INTO inbox (identity, raw, arrived, size) VALUES (?, ?, ?, ?)"
-        return self.db.run(sql, identity, raw, arrived, size).rowcount > 0
+        sql = "INSERT OR IGNORE INTO inbox (identity, raw, arrived, size, spam) VALUES (?,?,?,?,?)"
+        return self.db.run(sql, identity, raw, arrived, size, spam).rowcount > 0
 
     def take_back(self, identity: str) -> bool:
         """Gives a message that was set aside another chance."""

@@ -69,6 +69,7 @@ CREATE TABLE inbox (
     tries INTEGER NOT NULL DEFAULT 0,
     arrived TEXT NOT NULL,
     size INTEGER NOT NULL,
+    spam INTEGER NOT NULL,
     raw BLOB NOT NULL
 );
 CREATE INDEX inbox_waiting ON inbox (arrived) WHERE state = 'waiting';

@@ -1,7 +1,7 @@
-from base64 import b64decode
 from contextlib import closing
 
 import pytest
+from aiosmtpd.smtp import SMTP
 from msgspec.structs import replace
 
 from pbem.mail.embedded import HOST as LOOPBACK
@@ -66,15 +66,12 @@ def test_a_refused_login_keeps_the_mail_and_the_secret(provider, tmp_path, auth)
 
 
 def test_xoauth2_sends_the_token_that_a_command_prints(embedded):
-    sent = []
-    embedded.smtp_relay.watch = lambda data, _: sent.append(data)
     embedded.submission.password = "a-token"
     smtp = replace(embedded.smtp(), user=HOST, auth="xoauth2", password_command="echo a-token")
 
     send(smtp, embedded.folder)
 
-    (login,) = (line.split() for line in sent if line.startswith(b"AUTH XOAUTH2"))
-    assert b64decode(login[2]) == b"user=host@example.org\1auth=Bearer a-token\1\1"
+    assert embedded.submission.token_login == b"user=host@example.org\1auth=Bearer a-token\1\1"
     assert embedded.messages(ERMOR) == [REPORT]
 
 
@@ -122,6 +119,22 @@ def test_trouble_with_our_account_is_never_final(embedded, address, reply):
 
     with pytest.raises(MailError, match=reply):
         send(embedded.smtp(), embedded.folder)
+
+
+def test_a_refusal_of_data_itself_stops_no_other_message(embedded, monkeypatch):
+    async def refuse(server, argument):
+        await server.push("451 4.3.0 Not now")
+
+    usual = SMTP.smtp_DATA
+    answers = [refuse, usual]
+    monkeypatch.setattr(SMTP, "smtp_DATA", lambda *arguments: answers.pop(0)(*arguments))
+
+    with connect(embedded.smtp(), embedded.folder) as post:
+        with pytest.raises(Refused, match="451"):
+            post.send(HOST, ULM, REPORT)
+        post.send(HOST, ERMOR, REPORT)
+
+    assert (embedded.messages(ULM), embedded.messages(ERMOR)) == ([], [REPORT])
 
 
 def test_a_server_that_hangs_up_between_messages_is_dialled_again(embedded):

@@ -10,7 +10,6 @@ import ssl
 import subprocess
 import tempfile
 import time
-from base64 import b64decode
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
@@ -167,7 +166,8 @@ class Submission:
 
     async def auth_XOAUTH2(self, server, arguments):
         self.logins.append("XOAUTH2")
-        if b64decode(arguments[1]).endswith(f"\1auth=Bearer {self.password}\1\1".encode()):
+        self.token_login = await server.challenge_auth("")
+        if self.token_login.endswith(f"\1auth=Bearer {self.password}\1\1".encode()):
             return AuthResult(success=True)
         await server.challenge_auth('{"status": "401"}')
         return AuthResult(success=False, handled=False)

@@ -1,0 +1,23 @@
+"""The command that tests a site."""
+
+from pathlib import Path
+
+import click
+
+from pbem.cli.session import reading
+
+
+@click.command()
+@click.pass_obj
+def doctor(folder: Path) -> None:
+    """Check the settings, the logins and a round trip of one message."""
+    from pbem.host.doctor import examine
+
+    sound = True
+    with reading(folder) as site:
+        for finding in examine(site):
+            sound &= finding.sound
+            mark = click.style("ok  ", "green") if finding.sound else click.style("FAIL", "red")
+            click.echo(f"{mark}  {finding.subject}: {finding.text}")
+    if not sound:
+        raise SystemExit(1)

@@ -1,0 +1,73 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.site import GM, HOST
+
+
+def failures(site):
+    lines = site.pbem("doctor", code=1).stdout.splitlines()
+    return dict(line[6:].split(": ", 1) for line in lines if line.startswith("FAIL"))
+
+
+def test_a_sound_site_passes_and_its_test_message_is_never_answered(site, servers):
+    site.connect(servers).start()
+
+    output = site.pbem("doctor").stdout
+    site.tick()
+
+    assert f"Round trip: A message to {HOST} arrived in INBOX." in output
+    assert servers.password not in output
+    assert (len(site.inbox(HOST)), site.inbox(GM)) == (1, [])
+
+
+def test_a_site_with_no_mailbox_is_told_what_to_fill_in(site):
+    found = failures(site)
+
+    assert list(found) == ["Reading mail", "Sending mail"]
+    assert "Fill in [imap]" in found["Reading mail"]
+
+
+def test_every_fault_is_named_in_one_run(site, embedded):
+    site.connect(embedded).start()
+    site.tick(datetime.now(UTC) - timedelta(days=2))
+    site.set("hosting", any_sendr=True)
+    (site.folder / "templates" / "host").mkdir(parents=True)
+    (site.folder / "templates" / "host" / "receipt.txt").write_text("{% if %}")
+    embedded.password_file.write_text("hunter2")
+    embedded.password_file.chmod(0o644)
+
+    with embedded.smtp_down():
+        found = failures(site)
+
+    assert f"chmod 600 {embedded.password_file}" in found["Privacy"]
+    assert "receipt.txt" in found["Templates"]
+    assert "Did you mean any_sender?" in found["Game g"]
+    assert "crontab" in found["Ticks"]
+    assert "refused the login" in found["Reading mail"]
+    assert "SMTP server" in found["Sending mail"]
+    assert "hunter2" not in str(found)
+
+
+def test_reading_another_mailbox_than_the_one_written_to_is_found_out(site, embedded):
+    site.append("pbem.toml", embedded.toml("other@example.org", timeout=1))
+
+    assert "one account" in failures(site)["Round trip"]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "skew", "advice"),
+    [
+        (b"", timedelta(hours=-2), "server's clock"),
+        (b"Authentication-Results: mx.example.net; dmarc=pass\r\n", timedelta(), "mx.example.net"),
+    ],
+)
+def test_what_would_turn_orders_away_is_found_out(site, embedded, stamp, skew, advice):
+    settings = site.folder / "pbem.toml"
+    settings.write_text('verified_by = "mx.example.org"\n' + settings.read_text())
+    site.connect(embedded)
+    embedded.submission.deliver = lambda address, raw: embedded.deliver(
+        address, stamp + raw, datetime.now(UTC) + skew
+    )
+
+    assert advice in failures(site)["Round trip"]

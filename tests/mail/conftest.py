@@ -1,1 +1,0 @@
-from tests.support.servers import dovecot, embedded, servers  # noqa: F401
