@@ -7,7 +7,19 @@ from msgspec import Struct
 from pbem.core.hexes import distance
 from pbem.rulesets.boragonet.events import AnyEvent, Badge, Destroyed, Shot
 from pbem.rulesets.boragonet.rules import TICKS, Rules
-from pbem.rulesets.boragonet.state import NO_TASK, City, Commander, Guard, Hold, Sighting, Unit
+from pbem.rulesets.boragonet.state import (
+    NEUTRAL,
+    NO_TASK,
+    City,
+    Commander,
+    Guard,
+    Hold,
+    Sighting,
+    Unit,
+    cities_of,
+)
+
+_PRIZES_LISTED = 4
 
 
 class Fight(Struct):
@@ -35,6 +47,14 @@ class Jam(Struct, frozen=True):
     number: int
 
 
+class Prize(Struct, frozen=True, order=True):
+    """A neutral city, and the commander's unit that is nearest to it as the crow flies."""
+
+    hexes: int
+    city: str
+    number: int
+
+
 class Briefing(Struct, frozen=True):
     level: int
     tp_to_next_level: int
@@ -47,17 +67,19 @@ class Briefing(Struct, frozen=True):
     threats: list[Threat]
     jams: list[Jam]
     idle: list[int]
+    prizes: list[Prize]
 
 
 def brief(
     rules: Rules,
     me: Commander,
-    cities: Sequence[City],
+    all_cities: Sequence[City],
     friends: Sequence[Unit],
     sightings: Sequence[Sighting],
     events: Sequence[AnyEvent],
 ) -> Briefing:
-    """`cities` are the commander's own; `friends` are all the units of the alliance."""
+    """`friends` are all the units of the alliance."""
+    cities = cities_of(all_cities, me.handle)
     economy, level = rules.economy, rules.level(me.tp)
     income = TICKS * economy.city_yield * len(cities)
     supply = TICKS * economy.supply * len(me.units)
@@ -79,6 +101,7 @@ def brief(
         threats=threats,
         jams=jams(me, cities, friends),
         idle=[unit.number for unit in me.units if unit.task == NO_TASK],
+        prizes=_prizes(me, cities_of(all_cities, NEUTRAL)),
     )
 
 
@@ -95,6 +118,15 @@ def jams(me: Commander, cities: Iterable[City], friends: Iterable[Unit]) -> list
         for city in cities
         if city.at in wanted and city.at in staying
     ]
+
+
+def _prizes(me: Commander, neutral: Iterable[City]) -> list[Prize]:
+    prizes = [
+        min(Prize(distance(unit.at, city.at), city.name, unit.number) for unit in me.units)
+        for city in neutral
+        if me.units
+    ]
+    return sorted(prizes)[:_PRIZES_LISTED]
 
 
 def _fights(handle: str, events: Sequence[AnyEvent]) -> list[Fight]:

@@ -1,12 +1,11 @@
 """The map, for a commander and for the GM."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from pbem.core.hexes import Hex
 from pbem.core.picture import Layer, Mark, Move, Picture, Shape, Terrain, Tile
 from pbem.rulesets.boragonet.briefing import current
-from pbem.rulesets.boragonet.chart import chart_of, disc
-from pbem.rulesets.boragonet.events import Moved, Shot
+from pbem.rulesets.boragonet.chart import chart_of
+from pbem.rulesets.boragonet.events import Destroyed, Moved
 from pbem.rulesets.boragonet.rules import Kind, Rules
 from pbem.rulesets.boragonet.state import LAND, WATER, City, State, Travel
 from pbem.rulesets.boragonet.view import View
@@ -16,17 +15,18 @@ _TERRAINS = {
     WATER: Terrain("water", "#a5cbe6", "waves", WATER),
 }
 _SHAPES: Mapping[Kind, Shape] = {"infantry": "army", "armour": "armour", "squadron": "fleet"}
-_WORDS: Mapping[Shape, str] = {"town": "city", "army": "infantry", "fleet": "squadron"}
+_WORDS: Mapping[Shape, str] = {
+    "town": "city",
+    "army": "infantry",
+    "fleet": "squadron",
+    "battle": "unit lost",
+}
 
 
 def picture(view: View) -> Picture:
     """Allies share their alliance's colour; the commander has their own, and numbered units."""
     me = view.me
     side = view.alliance_of | {me.handle: me.handle}
-    posts = [unit.at for unit in view.friends]
-    posts += [city.at for city in view.cities if view.alliance_of.get(city.owner) == me.alliance]
-    watched = {at for post in posts for at in disc(post, view.rules.combat.sight)}
-
     marks = _city_marks(view.cities, side)
     marks += [
         Mark(unit.at, _SHAPES[unit.kind], side[unit.owner], unit.label * (unit.owner == me.handle))
@@ -34,8 +34,8 @@ def picture(view: View) -> Picture:
         if unit.aboard is None
     ]
     marks += [Mark(s.at, _SHAPES[s.kind], side[s.owner]) for s in current(view.sightings)]
-    fought_over = {event.target.at for event in view.events if isinstance(event, Shot)}
-    marks += [Mark(at, "battle") for at in sorted(fought_over)]
+    wrecks = {event.unit.at for event in view.events if isinstance(event, Destroyed)}
+    marks += [Mark(at, "battle") for at in sorted(wrecks)]
 
     moves = [
         Move(event.trail, me.handle)
@@ -49,7 +49,7 @@ def picture(view: View) -> Picture:
             path = [unit.at, *(unit.task.path or course.route(unit.at))]
             moves.append(Move(path, me.handle, planned=True))
 
-    layer = Layer("", _tiles(view.terrain, view.cities, side, watched), marks, moves)
+    layer = Layer("", _tiles(view.terrain, view.cities, side), marks, moves)
     return _picture(view.rules, view.turn, layer, {me.handle: me.name}, me.handle)
 
 
@@ -62,7 +62,7 @@ def world_picture(state: State) -> Picture:
         for unit in commander.units
         if unit.aboard is None
     ]
-    tiles = _tiles(state.terrain, state.cities, side, chart_of(state.terrain, state.cities).around)
+    tiles = _tiles(state.terrain, state.cities, side)
     return _picture(state.rules, state.turn, Layer("", tiles, marks), {}, "")
 
 
@@ -70,12 +70,10 @@ def _city_marks(cities: Iterable[City], side: Mapping[str, str]) -> list[Mark]:
     return [Mark(city.at, "town", side.get(city.owner, ""), city.name) for city in cities]
 
 
-def _tiles(
-    terrain: Sequence[str], cities: Iterable[City], side: Mapping[str, str], watched: Container[Hex]
-) -> list[Tile]:
+def _tiles(terrain: Sequence[str], cities: Iterable[City], side: Mapping[str, str]) -> list[Tile]:
     owners = {city.at: side.get(city.owner, "") for city in cities}
     return [
-        Tile((x, y), mark, owners.get((x, y), ""), remembered=(x, y) not in watched)
+        Tile((x, y), mark, owners.get((x, y), ""))
         for y, row in enumerate(terrain)
         for x, mark in enumerate(row)
     ]
@@ -83,7 +81,7 @@ def _tiles(
 
 def _picture(rules: Rules, turn: int, layer: Layer, own: dict[str, str], viewer: str) -> Picture:
     return Picture(
-        title=f"Boragonet, turn {turn}",
+        title=f"Europe after turn {turn}" if turn else "Europe at the start",
         grid="hexes",
         terrains=_TERRAINS,
         sides={name: name.capitalize() for name in rules.world.alliances} | own,

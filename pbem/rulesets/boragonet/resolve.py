@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pbem.core.dice import Dice
-from pbem.core.events import Notice, OrderFailed
+from pbem.core.events import Notice
 from pbem.core.ruleset import Orders, clone
 from pbem.rulesets.boragonet.commands import take_orders
 from pbem.rulesets.boragonet.events import Accounts, AnyEvent, Blocked, Unsupplied, WarEnded, badge
@@ -33,21 +33,29 @@ TICK: tuple[Callable[[Turn], None], ...] = (
 
 
 def resolve(state: State, orders: Orders, dice: Dice) -> tuple[State, list[Notice[AnyEvent]]]:
+    turn = begin_turn(state, orders, dice)
+    for _ in range(TICKS):
+        run_tick(turn)
+    _settle_morale(turn)
+    _wind_up(turn)
+    return turn.state, turn.notices
+
+
+def begin_turn(state: State, orders: Orders, dice: Dice) -> Turn:
     turn = Turn(clone(state), dice)
     turn.state.turn += 1
     for handle, problems in take_orders(turn, orders).items():
         for problem in problems:
-            failure = OrderFailed(orders[handle][problem.index].text, problem.reason)
-            turn.notices.append(Notice((handle,), failure))
+            turn.fail(handle, orders[handle][problem.index].text, problem.reason)
     close_tasks(turn)
-    while turn.tick < TICKS:
-        turn.tick += 1
-        turn.acted, turn.stepped = set(), set()
-        for part in TICK:
-            part(turn)
-    _settle_morale(turn)
-    _wind_up(turn)
-    return turn.state, turn.notices
+    return turn
+
+
+def run_tick(turn: Turn) -> None:
+    turn.tick += 1
+    turn.acted, turn.stepped = set(), set()
+    for part in TICK:
+        part(turn)
 
 
 def _settle_morale(turn: Turn) -> None:

@@ -11,14 +11,14 @@ from pbem.rulesets.boragonet.chart import disc, regions
 
 # The grain of each layer of hills, in hexes, and its height.
 _LAYERS = ((12, 100), (6, 90), (3, 50))
-_RIM_WIDTH, _RIM_SLOPE = 6, 13
-_INNER_SEA_RADIUS, _INNER_SEA_WIDTH, _INNER_SEA_SLOPE = 9, 3, 22
-_STRAIT_DEPTH = 36
+_RIM_WIDTH, _RIM_SLOPE = 5, 14
+_INNER_SEA_RADIUS, _INNER_SEA_WIDTH, _INNER_SEA_SLOPE = 9, 3, 34
+_GULF_HEAD, _GULF_DEPTH = 8, 38
 _UPLAND_RADIUS, _UPLAND_SLOPE = 7, 14
 _SMALLEST_LAKE = 8
 
 
-def draw_water(size: int, percent: int, uplands: Sequence[Hex], stream: Stream) -> set[Hex]:
+def draw_water(size: int, percent: int, starts: Sequence[Hex], stream: Stream) -> set[Hex]:
     centre = (size // 2, size // 2)
     height = {(x, y): 0 for y in range(size) for x in range(size)}
     for grain, top in _LAYERS:
@@ -28,11 +28,11 @@ def draw_water(size: int, percent: int, uplands: Sequence[Hex], stream: Stream) 
         from_inner_sea = abs(distance((x, y), centre) - _INNER_SEA_RADIUS)
         height[x, y] -= _RIM_SLOPE * max(_RIM_WIDTH - from_edge, 0)
         height[x, y] -= _INNER_SEA_SLOPE * max(_INNER_SEA_WIDTH - from_inner_sea, 0)
-    for at in _strait(size, centre, stream):
+    for at in (at for start in starts for at in _gulf(start, centre, stream)):
         for near in (at, *neighbours(at)):
             if near in height:
-                height[near] -= _STRAIT_DEPTH
-    for upland in (*uplands, centre):
+                height[near] -= _GULF_DEPTH
+    for upland in (*starts, centre):
         for at in disc(upland, _UPLAND_RADIUS):
             if at in height:
                 height[at] += _UPLAND_SLOPE * (_UPLAND_RADIUS - distance(at, upland))
@@ -52,9 +52,12 @@ def _add_hills(height: dict[Hex, int], size: int, grain: int, top: int, stream: 
         height[x, y] += (upper * (grain - south) + lower * south) // grain**2
 
 
-def _strait(size: int, centre: Hex, stream: Stream) -> list[Hex]:
-    """A winding way from a corner to the inner sea, which makes ships worth building."""
-    at = stream.choice([(x, y) for x in (0, size - 1) for y in (0, size - 1)])
+def _gulf(start: Hex, centre: Hex, stream: Stream) -> list[Hex]:
+    """A winding way from near a start to the inner sea, which makes ships worth building."""
+    shores = [at for at in disc(start, _GULF_HEAD) if distance(at, start) == _GULF_HEAD]
+    at = stream.choice(
+        [at for at in shores if distance(at, centre) < distance(start, centre)] or shores
+    )
     way = []
     while (left := distance(at, centre)) > _INNER_SEA_RADIUS:
         way.append(at)

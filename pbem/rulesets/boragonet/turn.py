@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from pbem.core.dice import Dice
-from pbem.core.events import EVERYONE, Notice
+from pbem.core.events import EVERYONE, Notice, OrderFailed, Reason
 from pbem.core.hexes import Hex
 from pbem.rulesets.boragonet.chart import chart_of
 from pbem.rulesets.boragonet.events import AnyEvent, BuildDropped, Moved
@@ -95,3 +95,6 @@ class Turn:
 
     def announce(self, event: AnyEvent) -> None:
         self.notices.append(Notice(EVERYONE, event))
+
+    def fail(self, handle: str, order: str, reason: Reason) -> None:
+        self.notices.append(Notice((handle,), OrderFailed(order, reason)))

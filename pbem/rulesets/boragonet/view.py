@@ -8,7 +8,7 @@ from pbem.rulesets.boragonet.briefing import Briefing, brief
 from pbem.rulesets.boragonet.chart import chart_of
 from pbem.rulesets.boragonet.events import AnyEvent
 from pbem.rulesets.boragonet.rules import Rules
-from pbem.rulesets.boragonet.state import City, Commander, Sighting, State, Unit, cities_of
+from pbem.rulesets.boragonet.state import City, Commander, Sighting, State, Unit
 from pbem.rulesets.boragonet.victory import Standing, standings
 
 
@@ -54,7 +54,5 @@ def view(state: State, notices: Notices, player: str) -> View:
         allies=[member for member in members if member is not me],
         sightings=sightings,
         events=events,
-        briefing=brief(
-            state.rules, me, cities_of(state.cities, player), friends, sightings, events
-        ),
+        briefing=brief(state.rules, me, state.cities, friends, sightings, events),
     )

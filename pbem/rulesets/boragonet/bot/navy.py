@@ -1,14 +1,19 @@
 """How a bot uses squadrons: to ferry brigades where that is quicker, and to raid open ports."""
 
+from collections.abc import Iterator
+
 from pbem.core.hexes import Hex, distance
 from pbem.rulesets.boragonet.bot.staff import Staff
+from pbem.rulesets.boragonet.chart import disc
 from pbem.rulesets.boragonet.state import NEUTRAL, City, Piece, Unit
 from pbem.rulesets.boragonet.tasks import written
 
 _BOARDING_RANGE = 4
 _SHORTEST_FERRY = 5  # a brigade with a shorter march ahead of it had better walk
-_BEACH_RANGE = 2
-_OWNED = 6  # hexes that a neutral city is worth going further for
+_LONGEST_MARCH_INLAND = 7
+# In hexes of sailing:
+_HEX_ASHORE = 2
+_OWNED = 20  # what a neutral city is worth going further for
 
 
 def command_navy(staff: Staff) -> None:
@@ -27,39 +32,45 @@ def command_navy(staff: Staff) -> None:
 def _passenger(staff: Staff, ship: Piece) -> Piece | None:
     if ship.at in staff.danger or staff.me.cargo(ship):
         return None
+    quay = staff.chart.land.towards(staff.chart.land.beside(ship.at))
     for brigade in staff.free_brigades():
-        if distance(brigade.at, ship.at) > _BOARDING_RANGE or not isinstance(brigade, Unit):
+        if distance(brigade.at, ship.at) > _BOARDING_RANGE or brigade.at in staff.danger:
             continue
-        quay = staff.chart.land.towards(staff.chart.land.beside(ship.at)).distance(brigade.at)
-        marches = (staff.march(brigade.at, city.at) for city in staff.targets)
-        far = all(march is None or march >= _SHORTEST_FERRY for march in marches)
-        if quay is not None and quay <= _BOARDING_RANGE and far and brigade.at not in staff.danger:
+        walk = quay.distance(brigade.at)
+        if walk is not None and walk <= _BOARDING_RANGE and _is_worth_shipping(staff, brigade):
             return brigade
     return None
 
 
+def _is_worth_shipping(staff: Staff, brigade: Piece) -> bool:
+    marches = (staff.march(brigade.at, city.at) for city in staff.targets)
+    return all(march is None or march >= _SHORTEST_FERRY for march in marches)
+
+
 def _invade(staff: Staff, ship: Piece, cargo: Unit) -> None:
-    """Sails for the best beach by a city that is not the alliance's."""
-    chart = staff.chart
-    voyage = chart.sea.towards((ship.at,))
-    landings: list[tuple[int, Hex, Hex]] = []
-    for city in staff.targets:
-        for beach in (city.at, *chart.land.beside(city.at)):
-            if beach in staff.enemies or beach in staff.friends:
-                continue
-            for berth in chart.around[beach]:
-                open_water = berth in chart.water and berth not in staff.enemies
-                if open_water and (berth == ship.at or berth not in staff.friends):
-                    length = voyage.distance(berth)
-                    if length is not None:
-                        extra = _BEACH_RANGE * (beach != city.at) + _OWNED * (city.owner != NEUTRAL)
-                        landings.append((length + extra, berth, beach))
-    if landings:
-        _, berth, beach = min(landings)
+    if landing := min(_landings(staff, ship), default=None):
+        _, berth, beach = landing
         staff.order(ship, f"MOVE {ship.label} TO {written(berth)}")
         staff.order(cargo, f"LAND {cargo.label} AT {written(beach)}")
     else:
         staff.order(cargo, f"DISBAND {cargo.label}")
+
+
+def _landings(staff: Staff, ship: Piece) -> Iterator[tuple[int, Hex, Hex]]:
+    """(Effort, berth, beach) for each way to put cargo ashore near a city worth taking."""
+    chart = staff.chart
+    voyage = chart.sea.towards((ship.at,))
+    taken = (staff.enemies | staff.friends.keys()) - {ship.at}
+    for city in staff.targets:
+        neutral = city.owner == NEUTRAL
+        for beach in disc(city.at, _LONGEST_MARCH_INLAND if neutral else 1):
+            if beach in taken or beach == ship.at or not chart.land.joins(city.at, beach):
+                continue
+            ashore = _HEX_ASHORE * distance(beach, city.at) + (0 if neutral else _OWNED)
+            for berth in chart.around[beach]:
+                length = voyage.distance(berth) if berth in chart.water else None
+                if length is not None and berth not in taken:
+                    yield length + ashore, berth, beach
 
 
 def _raid(staff: Staff, ship: Piece, raided: list[City]) -> None:
