@@ -29,7 +29,7 @@ from tests.support.dice import ScriptedDice
 SIZE = 16
 CAPITALS = ("2,2", "10,2", "2,10", "10,10", "6,6", "14,14")
 # Nothing happens by chance that a test did not ask for.
-CALM = {}
+CALM = {"events": {"chance": 0}}
 
 
 @cache

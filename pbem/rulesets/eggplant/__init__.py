@@ -2,6 +2,7 @@
 
 from pbem.core.ruleset import Ruleset, Seats
 from pbem.rulesets.eggplant import bots, factions, standing
+from pbem.rulesets.eggplant.battle.odds import odds
 from pbem.rulesets.eggplant.check import check
 from pbem.rulesets.eggplant.events import AnyEvent
 from pbem.rulesets.eggplant.faults import faults
@@ -33,6 +34,7 @@ RULESET = Ruleset(
     bots={"builder": bots.builder},
     faults=faults,
     join=join,
+    odds=odds,
     tally=standing.tally,
     buildable=standing.buildable,
     factions=factions.premade_handles,

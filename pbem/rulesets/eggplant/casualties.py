@@ -35,7 +35,7 @@ def _drown_cargo(turn: Turn, army: Army) -> None:
     for stack in sorted(army.stacks, key=lambda s: (money_cost(troops, s.design), s.design.name)):
         element = troops.elements[stack.design.element]
         too_heavy = -travel.spare_room(turn.rules, army.stacks)
-        if too_heavy > 0 and element.weight and not travel.floats(element):
+        if too_heavy > 0 and element.weight and not element.floats:
             count = min(stack.count, -(-too_heavy // element.weight))
             forces.remove_troops(army, stack, count)
             turn.emit(army.owner, Drowned(army.id, stack.design.name, count))

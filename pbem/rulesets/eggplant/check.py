@@ -22,6 +22,7 @@ from pbem.rulesets.eggplant.phases.movement import why_not_enter
 from pbem.rulesets.eggplant.phases.opening import open_turn
 from pbem.rulesets.eggplant.phases.organising import organise
 from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
+from pbem.rulesets.eggplant.phases.rituals import cast_rituals
 from pbem.rulesets.eggplant.phases.upkeep import pay_upkeep
 from pbem.rulesets.eggplant.places import Place, hex_of, is_underground, other_level, towards
 from pbem.rulesets.eggplant.state import Army, Character, Faction, Knowledge, Prisoner, State
@@ -44,6 +45,7 @@ def check(view: View, given: Sequence[Order]) -> list[Problem]:
     pay_upkeep(turn)
     construct_buildings(turn)
     recruit_troops(turn)
+    cast_rituals(turn)
     _check_queue(turn, me)
     _check_routes(turn, me, given)
     _check_meetings(turn, me)

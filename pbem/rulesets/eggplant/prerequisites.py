@@ -4,7 +4,6 @@ from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant.battle.troops import Habitat, buildings_needed
 from pbem.rulesets.eggplant.rules import TOWN, Rules, Terrain
 from pbem.rulesets.eggplant.state import Faction, Region, Work
-from pbem.rulesets.eggplant.travel import floats
 from pbem.rulesets.eggplant.turn import Turn
 
 
@@ -49,11 +48,11 @@ def what_it_lacks(turn: Turn, faction: Faction, work: Work) -> Reason | None:
         element = turn.rules.troops.elements[work.design.element]
         medium = turn.rules.terrain[region.terrain].medium
         walks = "foot" in element.mobility or "mounted" in element.mobility
-        if medium == "water" and not floats(element):
+        if medium == "water" and not element.floats:
             return because("needs_dry_land", place=work.at)
         if (
             medium == "land"
-            and floats(element)
+            and element.floats
             and not walks
             and not (element.ship and region.coast)
         ):

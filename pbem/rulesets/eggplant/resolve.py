@@ -6,14 +6,21 @@ from typing import Any
 from pbem.core.dice import Dice
 from pbem.core.events import Notice
 from pbem.core.ruleset import Orders
+from pbem.rulesets.eggplant.phases.battles import (
+    fight_battles,
+    fight_event_battles,
+    fight_magical_battles,
+)
 from pbem.rulesets.eggplant.phases.closing import close_turn
-from pbem.rulesets.eggplant.phases.conquest import claim_and_raze
 from pbem.rulesets.eggplant.phases.construction import construct_buildings
+from pbem.rulesets.eggplant.phases.enchantments import apply_enchantments
 from pbem.rulesets.eggplant.phases.gifts import send_gifts
 from pbem.rulesets.eggplant.phases.income import collect_income
 from pbem.rulesets.eggplant.phases.movement import move_other_troops, move_to_friendly_land
 from pbem.rulesets.eggplant.phases.opening import open_turn
+from pbem.rulesets.eggplant.phases.random_events import draw_random_events
 from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
+from pbem.rulesets.eggplant.phases.rituals import cast_rituals
 from pbem.rulesets.eggplant.phases.upkeep import pay_upkeep
 from pbem.rulesets.eggplant.state import State
 from pbem.rulesets.eggplant.turn import Turn
@@ -24,9 +31,14 @@ APPENDIX_D: tuple[Callable[[Turn], None], ...] = (
     pay_upkeep,  # 3
     construct_buildings,  # 4
     recruit_troops,  # 5
+    cast_rituals,  # 6
+    fight_magical_battles,  # 7
     move_to_friendly_land,  # 9
     move_other_troops,  # 10
-    claim_and_raze,
+    fight_battles,  # 11
+    apply_enchantments,  # 12
+    draw_random_events,  # 13
+    fight_event_battles,  # 14
 )
 
 

@@ -9,6 +9,7 @@ from pbem.core.errors import did_you_mean
 from pbem.core.ruleset import Table
 from pbem.rulesets.eggplant.battle.rules import BattleRules
 from pbem.rulesets.eggplant.battle.troops import AVERAGE, BASIC, Amount, TroopRules
+from pbem.rulesets.eggplant.magic_and_events import Magic, RandomEvents
 
 Positive = Annotated[int, Meta(ge=1)]
 Percent = Annotated[int, Meta(ge=0, le=100)]
@@ -228,6 +229,8 @@ class Rules(Table, frozen=True):
     factions: dict[str, Premade]
     troops: TroopRules
     battle: BattleRules
+    magic: Magic
+    events: RandomEvents
 
     @property
     def goods(self) -> list[str]:
@@ -238,6 +241,7 @@ class Rules(Table, frozen=True):
         self._check_characters()
         self._check_troops()
         self._check_world()
+        self._check_magic_and_events()
 
     def _check_buildings(self) -> None:
         for name, building in self.buildings.items():
@@ -284,6 +288,17 @@ class Rules(Table, frozen=True):
             require("world", guards, self.troops.elements)
         for name, deposit in world.deposits.items():
             require(f"world.deposits.{name}", deposit.terrains, self.terrain)
+
+    def _check_magic_and_events(self) -> None:
+        tables: dict[str, Collection[str]] = {
+            "goods": self.goods,
+            "attributes": [WEALTH, *self.goods],
+            "elements": self.troops.elements,
+            "buildings": self.buildings,
+            "qualities": [*self.qualities, *self.abilities],
+        }
+        for where, table, names in [*self.magic.mentions(), *self.events.mentions()]:
+            require(where, names, tables[table])
 
 
 def require(where: str, names: Iterable[str], known: Collection[str]) -> None:

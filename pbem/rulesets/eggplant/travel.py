@@ -80,10 +80,6 @@ class Gait:
         return not self.obstacle(here, there) and self.can_stop(there)
 
 
-def floats(element: Element) -> bool:
-    return "coast" in element.mobility or "sea" in element.mobility
-
-
 def _walks(element: Element) -> bool:
     return "foot" in element.mobility or "mounted" in element.mobility
 
@@ -91,7 +87,7 @@ def _walks(element: Element) -> bool:
 def spare_room(rules: Rules, stacks: Sequence[Stack]) -> int:
     """At sea: room on the ships, less the weight of all that cannot swim."""
     elements = [(rules.troops.elements[stack.design.element], stack.count) for stack in stacks]
-    return sum(count * (e.room if floats(e) else -e.weight) for e, count in elements)
+    return sum(count * (e.room if e.floats else -e.weight) for e, count in elements)
 
 
 def _all_ride(rules: Rules, stacks: Sequence[Stack]) -> bool:
@@ -115,14 +111,14 @@ def _pace(rules: Rules, element: Element, *, riding: bool) -> _Pace:
         return _Pace(speeds["naval"], speeds["naval"])
     mounted = riding or "mounted" in element.mobility
     on_land = speeds["mounted" if mounted else "foot"]
-    return _Pace(on_land, speeds["naval"] if floats(element) else on_land, mounted)
+    return _Pace(on_land, speeds["naval"] if element.floats else on_land, mounted)
 
 
 def army_gait(rules: Rules, stacks: Sequence[Stack], favored: Collection[str] = ()) -> Gait:
     counted = [(rules.troops.elements[stack.design.element], stack.count) for stack in stacks]
-    afloat = [element for element, _ in counted if floats(element)]
+    afloat = [element for element, _ in counted if element.floats]
     room = spare_room(rules, stacks)
-    on_the_wing = sum(e.weight * n for e, n in counted if "flying" in e.mobility and not floats(e))
+    on_the_wing = sum(e.weight * n for e, n in counted if "flying" in e.mobility and not e.floats)
     all_aboard = bool(afloat) and room >= 0
     riding = _all_ride(rules, stacks)
     moving = afloat if all_aboard else [element for element, _ in counted]

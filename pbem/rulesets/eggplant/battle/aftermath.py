@@ -148,12 +148,12 @@ class Ending:
 def _drown_cargo(
     troops: TroopRules, stacks: Sequence[Stack], counted: Sequence[StackRecord]
 ) -> list[StackRecord]:
-    """The cheapest to raise go first, until the rest fits."""
+    """Fliers need room to rest, too. The cheapest to raise go first, until the rest fits."""
     records = list(counted)
     cargo = []
     excess = 0
     for index, stack in enumerate(stacks):
-        if strength.is_cargo(stack.element):
+        if not stack.element.floats:
             cargo.append(index)
             excess += records[index].left * stack.element.weight
         else:

@@ -7,6 +7,8 @@ from msgspec import Struct
 from pbem.rulesets.eggplant.battle.plan import Plan
 from pbem.rulesets.eggplant.battle.troops import Design
 
+Held = Literal["nobody", "field", "town", "fort"]
+
 HEALING, SERMON = "Healing", "Sermon of Courage"
 
 
@@ -50,7 +52,7 @@ class Ground(Struct, frozen=True):
     medium: Literal["land", "shore", "water"] = "land"
     dark: bool = False
     no_cavalry: bool = False
-    defender: Literal["nobody", "field", "town", "fort"] = "nobody"
+    defender: Held = "nobody"
     defence: int = 0
 
     @property

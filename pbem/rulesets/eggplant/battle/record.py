@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from pbem.rulesets.eggplant.battle.forces import Held
 from pbem.rulesets.eggplant.rolls import Contest, Roll, Target
 
 Fate = Literal["wins", "stays", "leaves", "destroyed"]
@@ -85,7 +86,7 @@ class Pursuit(Struct, frozen=True):
 
 class Battle(Struct, frozen=True):
     sides: tuple[SideRecord, SideRecord]
-    defender: str
+    defender: Held
     defence: int
     reconnaissance: Contest | None
     dark: bool

@@ -37,6 +37,10 @@ class Element(Table, frozen=True):
     kind: str = ""
     fanatic_against: tuple[str, ...] = ()
 
+    @property
+    def floats(self) -> bool:
+        return "coast" in self.mobility or "sea" in self.mobility
+
 
 class Grade(Table, frozen=True):
     """A quality or a feature: the percentages that it adds, and what it takes to raise."""

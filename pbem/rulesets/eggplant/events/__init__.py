@@ -3,5 +3,7 @@
 from pbem.core.events import OrderFailed
 from pbem.rulesets.eggplant.events.economy import EconomyEvent
 from pbem.rulesets.eggplant.events.land import LandEvent
+from pbem.rulesets.eggplant.events.magic import MagicEvent
+from pbem.rulesets.eggplant.events.war import WarEvent
 
-AnyEvent = OrderFailed | EconomyEvent | LandEvent
+AnyEvent = OrderFailed | EconomyEvent | LandEvent | WarEvent | MagicEvent

@@ -15,6 +15,15 @@ Mention = tuple[
 ]
 
 
+class Band(Table, frozen=True):
+    troops: dict[str, Positive]
+    water_troops: dict[str, Positive] = {}
+
+    @property
+    def elements(self) -> list[str]:
+        return [*self.troops, *self.water_troops]
+
+
 class Enchantment(Table, frozen=True, omit_defaults=True):
     upkeep: dict[str, Amount] = {}
     caster: dict[str, int] = {}
@@ -28,7 +37,7 @@ class Ritual(Table, frozen=True, omit_defaults=True):
     resources: dict[str, Amount] = {}
     summons: dict[str, Positive] = {}
     unique: bool = False
-    sends: dict[str, Positive] = {}
+    sends: Band | None = None
     enchantment: Enchantment | None = None
     enabled: bool = True
     house: bool = True
@@ -39,13 +48,21 @@ class Magic(Table, frozen=True):
     dispel: Ritual
     enchantment_will: int
 
+    @property
+    def enchantments(self) -> dict[str, Enchantment]:
+        return {name: r.enchantment for name, r in self.rituals.items() if r.enchantment}
+
     def mentions(self) -> Iterator[Mention]:
         for name, ritual in [*self.rituals.items(), ("dispel", self.dispel)]:
             where, lasting = f"the ritual {name}", ritual.enchantment or Enchantment()
             yield where, "qualities", [ritual.quality]
             yield where, "buildings", [ritual.building]
             yield where, "goods", [*ritual.resources, *lasting.upkeep]
-            yield where, "elements", [*ritual.summons, *ritual.sends]
+            yield (
+                where,
+                "elements",
+                [*ritual.summons, *(ritual.sends.elements if ritual.sends else ())],
+            )
             yield where, "attributes", [*lasting.caster, *lasting.rivals]
 
 
@@ -56,11 +73,9 @@ class Ordeal(Table, frozen=True):
     failure: Literal["dies", "deserts"]
 
 
-class Raiders(Table, frozen=True):
+class Raiders(Band, frozen=True, kw_only=True):
     who: Literal["bandits", "monsters", "rebels"]
     where: Literal["town", "countryside"]
-    troops: dict[str, Positive]
-    water_troops: dict[str, Positive] = {}
 
 
 class Happening(Table, frozen=True, omit_defaults=True):
@@ -93,4 +108,4 @@ class RandomEvents(Table, frozen=True):
             yield where, "attributes", list(kind.modifiers)
             yield where, "elements", list(kind.volunteers)
             if kind.raiders:
-                yield where, "elements", [*kind.raiders.troops, *kind.raiders.water_troops]
+                yield where, "elements", kind.raiders.elements

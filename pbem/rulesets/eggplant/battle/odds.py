@@ -1,0 +1,98 @@
+"""The chances of a battle, found by fighting it many times. It knows only what it is told."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from pbem.core.dice import Dice
+from pbem.core.orders import OrderParser
+from pbem.rulesets.eggplant.battle.fight import fight
+from pbem.rulesets.eggplant.battle.forces import Ground
+from pbem.rulesets.eggplant.battle.question import Question
+from pbem.rulesets.eggplant.battle.record import Battle
+from pbem.rulesets.eggplant.rolls import Target
+from pbem.rulesets.eggplant.rules import Rules
+
+BATTLES = 2_000  # enough to be within about two points of the true chance
+
+
+class Losses(Struct, frozen=True):
+    name: str
+    count: int
+    lost: float
+
+
+class Prospects(Struct, frozen=True):
+    """Chances are percentages, and losses are averages."""
+
+    strength: float
+    base: Target
+    wins: float
+    destroyed: float
+    casualties: float
+    troops: list[Losses]
+    characters: int
+    characters_lost: float
+
+
+class Odds(Struct, frozen=True):
+    battles: int
+    terrain: str
+    ground: Ground
+    in_the_dark: float
+    stalemates: float
+    rounds: float
+    attacker: Prospects
+    defender: Prospects
+
+
+def odds(rules: Rules, text: str, parser: OrderParser, dice: Dice) -> Odds:
+    question = Question(text, rules.troops, rules.terrain, parser)
+    ground = _ground(rules, question)
+    afloat = ground.medium == "water"
+    question.defender.friendly |= ground.town
+    sides = question.attacker.side(afloat=afloat), question.defender.side(afloat=afloat)
+    battles = [fight(rules.troops, rules.battle, sides, ground, dice()) for _ in range(BATTLES)]
+
+    in_the_dark = 100 * sum(battle.dark for battle in battles) / BATTLES
+    typical = next(battle for battle in battles if battle.dark == (in_the_dark > 50))
+    attacker, defender = (_prospects(battles, typical, side) for side in (0, 1))
+    return Odds(
+        battles=BATTLES,
+        terrain=question.terrain,
+        ground=ground,
+        in_the_dark=in_the_dark,
+        stalemates=round(100 - attacker.wins - defender.wins, 2),
+        rounds=sum(len(battle.rounds) for battle in battles) / BATTLES,
+        attacker=attacker,
+        defender=defender,
+    )
+
+
+def _ground(rules: Rules, question: Question) -> Ground:
+    terrain, walls = rules.terrain[question.terrain], rules.battle.defence
+    usual = {"nobody": 0, "field": terrain.defence, "town": walls.town, "fort": walls.fort}
+    defence = usual[question.held] if question.defence is None else question.defence
+    return Ground(terrain.medium, terrain.dark, terrain.no_cavalry, question.held, defence)
+
+
+def _prospects(battles: Sequence[Battle], typical: Battle, index: int) -> Prospects:
+    records = [battle.sides[index] for battle in battles]
+    forces = [record.forces[0] for record in records]
+    fates = Counter(record.fate for record in records)
+    fortunes = Counter(officer.fortune for force in forces for officer in force.officers)
+    troops = [
+        Losses(s.name, s.count, sum(s.count - force.stacks[n].left for force in forces) / BATTLES)
+        for n, s in enumerate(forces[0].stacks)
+    ]
+    return Prospects(
+        strength=typical.sides[index].strength,
+        base=typical.sides[index].base,
+        wins=100 * fates["wins"] / BATTLES,
+        destroyed=100 * fates["destroyed"] / BATTLES,
+        casualties=sum(record.casualties.total for record in records) / BATTLES,
+        troops=troops,
+        characters=len(forces[0].officers),
+        characters_lost=(fortunes["killed"] + fortunes["captured"] + fortunes["drowned"]) / BATTLES,
+    )

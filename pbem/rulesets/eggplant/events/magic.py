@@ -1,0 +1,93 @@
+"""What is reported of rituals, enchantments and random events."""
+
+from pbem.core.events import Event
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.rolls import Contest, Roll
+
+
+class RitualCast(Event, frozen=True):
+    character: str
+    name: str
+    ritual: str
+    at: Place  # where it took effect
+
+
+class TroopsJoined(Event, frozen=True):
+    army: str
+    at: Place
+    troops: dict[str, int]
+
+
+class DispelTried(Event, frozen=True):
+    character: str
+    name: str
+    enchantment: str
+    contest: Contest | None  # None if it was not in force
+
+
+class EnchantmentHolds(Event, frozen=True):
+    enchantment: str
+    faction: str
+    caster: dict[str, int]
+    rivals: dict[str, int]
+
+
+class EnchantmentEnded(Event, frozen=True):
+    enchantment: str
+    faction: str
+    dispelled_by: str  # "" if its upkeep went unpaid
+
+
+class RelicsSensed(Event, frozen=True):
+    character: str
+    name: str
+    direction: str  # "" is where he stands
+
+
+class RandomEvent(Event, frozen=True):
+    """The amounts are those that were really gained or lost."""
+
+    name: str
+    story: str
+    good: bool
+    money: int
+    goods: dict[str, int]
+    morale: int
+    corruption: int
+    modifiers: dict[str, int]
+    turns: int
+
+
+class OrdealFaced(Event, frozen=True):
+    character: str
+    name: str
+    resisted_by: str
+    roll: Roll
+    failure: str
+
+
+class RaidersCame(Event, frozen=True):
+    who: str
+    at: Place
+    troops: dict[str, int]
+
+
+class RaidersPlundered(Event, frozen=True):
+    who: str
+    at: Place
+    money: int
+    dispersed: bool
+
+
+MagicEvent = (
+    RitualCast
+    | TroopsJoined
+    | DispelTried
+    | EnchantmentHolds
+    | EnchantmentEnded
+    | RelicsSensed
+    | RandomEvent
+    | OrdealFaced
+    | RaidersCame
+    | RaidersPlundered
+)

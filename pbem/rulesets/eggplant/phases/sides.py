@@ -1,0 +1,110 @@
+"""Who fights whom in a region, who defends it, and where a beaten army can go."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pbem.rulesets.eggplant import forces, travel
+from pbem.rulesets.eggplant.phases.movement import why_not_enter
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.state import GARRISON, WILD, Army
+from pbem.rulesets.eggplant.turn import Turn
+
+
+@dataclass
+class Camp:
+    """The factions on one side, the principal first, and their armies."""
+
+    factions: list[str]
+    armies: list[Army] = field(default_factory=list)
+
+    @property
+    def principal(self) -> str:
+        return self.factions[0]
+
+
+def in_order(armies: Iterable[Army]) -> list[Army]:
+    return sorted(armies, key=lambda army: (army.owner, len(army.id), army.id))
+
+
+def take_sides(turn: Turn, place: Place, supporters: list[Army]) -> tuple[Camp, Camp] | None:
+    """The next battle in a region, if there is to be one."""
+    present = [army for army in turn.armies_at(place) if army.stacks]
+    strengths: Counter[str] = Counter()
+    for army in present:
+        strengths[army.owner] += forces.strength(turn.rules, army.stacks)
+    ranked = sorted(strengths, key=lambda owner: (-strengths[owner], owner))
+    principals = next(((a, b) for a in ranked for b in ranked if turn.hostile(a, b, place)), None)
+    if principals is None:
+        return None
+
+    one, two = Camp([principals[0]]), Camp([principals[1]])
+    absent = sorted({army.owner for army in supporters} - set(ranked))
+    for faction in [*ranked, *absent]:
+        for camp, enemy in ((one, two), (two, one)):
+            if faction not in principals and _would_join(turn, place, faction, camp, enemy):
+                camp.factions.append(faction)
+    for camp in (one, two):
+        camp.armies = in_order(a for a in [*present, *supporters] if a.owner in camp.factions)
+    return one, two
+
+
+def _would_join(turn: Turn, place: Place, faction: str, camp: Camp, enemy: Camp) -> bool:
+    return (
+        turn.allied(faction, camp.principal)
+        and turn.hostile(faction, enemy.principal, place)
+        and not any(turn.hostile(faction, other, place) for other in camp.factions)
+    )
+
+
+def holds_town(turn: Turn, place: Place, faction: str) -> bool:
+    region = turn.regions[place]
+    return region.town is not None and turn.allied(faction, region.owner or GARRISON)
+
+
+def defender(turn: Turn, place: Place, camps: tuple[Camp, Camp]) -> Camp | None:
+    """The one side that holds the town; failing that, the one side that was there already."""
+    holding = [camp for camp in camps if holds_town(turn, place, camp.principal)]
+    waiting = [
+        camp
+        for camp in camps
+        if any(army.at == place and army.key not in turn.paths for army in camp.armies)
+    ]
+    return next((found[0] for found in (holding, waiting) if len(found) == 1), None)
+
+
+def can_enter(turn: Turn, army: Army, there: Place) -> bool:
+    if there not in travel.exits(turn.regions, army.at):
+        return False
+    gait = travel.gait_of(turn.rules, turn.state.factions.get(army.owner), army)
+    return not why_not_enter(turn, army, gait, army.at, there) and gait.can_stop(
+        turn.regions[there]
+    )
+
+
+def faces_enemies(turn: Turn, owner: str, place: Place) -> bool:
+    return any(turn.hostile(owner, a.owner, place) for a in turn.armies_at(place) if a.stacks)
+
+
+def came_from(turn: Turn, army: Army) -> Place | None:
+    path = turn.paths.get(army.key, [])
+    return path[-2] if len(path) > 1 else None
+
+
+def way_out(turn: Turn, army: Army) -> Place | None:
+    """The region that it came from, else a friendly one, else any that is safe."""
+    if army.owner in WILD:
+        return None
+    back = came_from(turn, army)
+    exits = sorted(
+        travel.exits(turn.regions, army.at),
+        key=lambda there: (there != back, not turn.friendly(army.owner, there)),
+    )
+    return next((there for there in exits if _is_refuge(turn, army, there)), None)
+
+
+def _is_refuge(turn: Turn, army: Army, there: Place) -> bool:
+    region = turn.regions[there]
+    if region.town and turn.hostile(army.owner, region.owner or GARRISON, there):
+        return False
+    return not faces_enemies(turn, army.owner, there) and can_enter(turn, army, there)
