@@ -17,7 +17,7 @@ def attack(turn: Turn) -> None:
 
 
 def _targets(turn: Turn, unit: Unit) -> list[Unit]:
-    """To fight is to attack the adjacent enemy of lowest str."""
+    """A unit that picks its own target goes for the weakest within reach."""
     task = unit.task
     if isinstance(task, Attack):
         return [enemy for enemy in turn.enemies_beside(unit) if enemy.at == task.goal]

@@ -16,7 +16,7 @@ def reinforce(turn: Turn) -> None:
 
 
 def _hand_over(turn: Turn, commander: Commander, giver: Unit, receiver: Unit) -> None:
-    """The tl rises first; then as much att and str pass as fit."""
+    """The receiver takes the higher tl, and is topped up to that level's maxima."""
     turn.act(giver)
     giver.task = NO_TASK
     receiver.tl = max(receiver.tl, giver.tl)

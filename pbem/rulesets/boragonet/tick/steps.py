@@ -29,7 +29,7 @@ def take_steps(turn: Turn) -> None:
 
 
 def _plan(turn: Turn, unit: Unit) -> Step | None:
-    """To the next hex of its route, or over friends to the first empty one."""
+    """One hex along the unit's route, or more if friends must be leapfrogged."""
     route = _route(turn, unit)
     if route is None:
         return None
@@ -88,7 +88,7 @@ def _as_far_as_a_stop(turn: Turn, unit: Unit, route: Iterable[Hex]) -> list[Hex]
 
 
 def _winner(turn: Turn, at: Hex, rivals: list[Step]) -> Step:
-    """A lot among alliances, then the shortest step, then a lot."""
+    """Alliances draw first, so that sending more units does not better the chance."""
     present = {turn.alliance[step.unit.owner] for step in rivals}
     alliances = [name for name in turn.rules.world.alliances if name in present]
     alliance = turn.lot(alliances, "rival alliances", *at)
