@@ -12,10 +12,10 @@ from pbem.rulesets.empires.state import theatres
 from pbem.rulesets.empires.view import View, copy_of
 
 # The bot's opinions, in VP.
-GOLD = 0.15
-TAXED_GOLD = 0.3
+GOLD = 0.6  # of income; high, as early gold pays for the armies of the whole game
+TAXED_GOLD = 0.8
 NEW_UNIT = 1.5  # if its price were all our means
-LOST_UNIT = 1.3  # its price and its unrest
+LOST_UNIT = 3.0  # its price and its unrest
 MOVE = 0.2  # which the other attack might have used
 HARM = 0.6  # of a VP that a rival loses, shared among all rivals
 # What it fears: an attack by this many armies, this often, on each theatre that it holds.
@@ -64,8 +64,9 @@ class Plan:
         self.committed: set[str] = set()  # theatres whose units must stay
         self.turns_left = self.rules.settings.last_turn - view.turn
         self.wars_left = sum(turn > view.turn for turn in self.rules.scoring_turns)
-        # Without a taste of its own, every bot would make for the same theatre.
-        self.taste = {t: 0.85 + dice("taste").die(30) / 100 for t in theatres(self.board)}
+        # Without a taste of its own, every bot would make for the same theatre and victim.
+        names = [*self.board, *self.board[HOME]]
+        self.taste = {name: 0.9 + dice("taste").die(200) / 1000 for name in names}
 
     def token_worth(self, theatre: str, gainer: str, loser: str) -> float:
         """What it is to us that one token changes hands."""
@@ -104,7 +105,9 @@ class Plan:
         armies, fleets = self._levies("army"), self._levies("fleet")
         for theatre in theatres(self.board):
             gains = {
-                target: self.token_worth(theatre, self.me, target) * self.taste[theatre]
+                target: self.token_worth(theatre, self.me, target)
+                * self.taste[theatre]
+                * self.taste[target]
                 for target, there in self.board[theatre].items()
                 if there.tokens and target != self.me and self.view.board[theatre][target].tokens
             }

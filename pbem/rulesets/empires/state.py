@@ -70,7 +70,9 @@ def setup(rules: Rules, seats: Sequence[Seat], dice: Dice) -> State:
 
 
 def faults(state: State) -> list[str]:
-    found = [] if HOME in state.board else [f"The board has no {HOME}."]
+    if HOME not in state.board or not theatres(state.board):
+        return [f"The board needs {HOME} and at least one theatre."]
+    found = []
     for handle, power in state.powers.items():
         if min(power.gold, power.unrest) < 0:
             found.append(f"The gold or unrest of {handle} is below 0.")

@@ -36,9 +36,9 @@ class Temperament(NamedTuple):
 
 
 TEMPERAMENTS = {
-    "steward": Temperament(power_per_turn=0.5, turns_per_army=8, priests=0, daring=0.5),
-    "conqueror": Temperament(power_per_turn=0.8, turns_per_army=5, priests=0, daring=0.4),
-    "missionary": Temperament(power_per_turn=0.5, turns_per_army=10, priests=2, daring=0.5),
+    "steward": Temperament(power_per_turn=0.9, turns_per_army=12, priests=1, daring=0.5),
+    "conqueror": Temperament(power_per_turn=1.0, turns_per_army=5, priests=0, daring=0.4),
+    "missionary": Temperament(power_per_turn=0.7, turns_per_army=24, priests=3, daring=0.5),
 }
 
 

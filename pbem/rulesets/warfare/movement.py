@@ -38,16 +38,17 @@ def move_units(turn: Turn) -> None:
     claims = Counter(stride.to for stride in strides)
     waiting = {stride.to: stride for stride in strides if claims[stride.to] == 1}
     # Each unit that leaves makes room for its follower. Swaps and rings never get to start.
-    for square in list(waiting):
-        while square in waiting and not isinstance(turn.land.pieces.get(square), Unit):
-            stride = waiting.pop(square)
+    for room in list(waiting):
+        while room in waiting and not isinstance(turn.land.pieces.get(room), Unit):
+            stride = waiting.pop(room)
             _arrive(turn, stride)
-            square = stride.unit.at
+            room = stride.unit.at
     for unit, order, to in strides:
+        square, on_route = spelt(to), int(isinstance(order, Travel))
         if claims[to] > 1:
-            turn.fail(unit.owner, order, because("crowded", square=spelt(to)))
+            turn.fail(unit.owner, order, because("crowded", square=square, on_route=on_route))
         elif to in waiting:
-            turn.fail(unit.owner, order, because("blocked", square=spelt(to)))
+            turn.fail(unit.owner, order, because("blocked", square=square, on_route=on_route))
 
 
 def _strides(turn: Turn, nation: str) -> Iterator[Stride]:

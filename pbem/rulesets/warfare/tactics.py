@@ -22,7 +22,8 @@ class Tactics:
         self.view, self.powers, self.daring, self.stream = view, powers, daring, stream
         self.land = land = Land(view.chart)
         self.claimed = set(sites)  # squares that this turn's orders already fill
-        self.enemies = [piece for piece in land.pieces.values() if piece.owner != view.player]
+        # Shuffled, or every tie would be settled against the nation first in the alphabet.
+        self.enemies = stream.shuffled(p for p in land.pieces.values() if p.owner != view.player)
         self.guesses = {handle: self._guess(handle) for handle in view.nations}
         home = land.cities(view.player)
         self.intruders = {

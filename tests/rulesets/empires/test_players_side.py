@@ -131,7 +131,7 @@ def test_the_map_colours_a_theatre_for_its_sole_leader():
         (lambda game: game.put("Spice", pink="1A"), "Spice must list every power"),
         (lambda game: game.purse("red", gold=-1), "below 0"),
         (lambda game: game.purse("red", declines=["Moon"]), "Moon, which is no theatre"),
-        (lambda game: game.state.board.pop("Home"), "no Home"),
+        (lambda game: game.state.board.pop("Home"), "needs Home"),
     ],
 )
 def test_a_gms_impossible_edit_is_named(spoil, fault):

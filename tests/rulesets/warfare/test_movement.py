@@ -118,6 +118,7 @@ def test_a_route_to_the_armys_own_city_fortifies_it():
 def test_a_route_waits_for_a_unit_in_its_way():
     game = Warfare().put(asmark="A1 6,0", brimland="A1 7,1").play(asmark="MOVE A1 TO 8,2")
     assert (game.at("6,0"), game.failures("asmark")) == ("asmark A1", ["blocked"])
+    assert "in the way at 7,1. The route still stands." in game.reads("asmark")
     assert game.play(brimland="MOVE A1 E").at("7,1") == "asmark A1"
 
 

@@ -1,0 +1,54 @@
+"""What Empires and Warfare both promise beyond their rules."""
+
+import re
+
+import pytest
+
+from pbem.host.match import RANDOM, Match
+from pbem.host.rulesets import find_ruleset, load_rules, parser_for
+from pbem.report.templates import Templates
+from tests.support.table_top import TableTop
+
+both = pytest.mark.parametrize("name", ["empires", "warfare"])
+every_bot = pytest.mark.parametrize(
+    ("name", "temperament"),
+    [(name, bot) for name in ("empires", "warfare") for bot in find_ruleset(name).bots],
+)
+
+
+@every_bot
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_bot_beats_three_players_of_random_orders_and_draws_no_warning(name, temperament, seed):
+    ruleset = find_ruleset(name)
+    match = Match(ruleset, load_rules(ruleset), seed, temperaments=[temperament, *[RANDOM] * 3])
+    bot = match.seats[0].handle
+    while not match.outcome.over:
+        view = match.view(bot)
+        match.play_turn()
+        assert ruleset.check(view, match.blocks[bot].orders) == []
+    scores = match.outcome.scores
+    assert match.outcome.winners == (bot,)
+    assert scores[bot] > 2 * max(score for player, score in scores.items() if player != bot)
+
+
+@both
+def test_the_orders_in_the_rule_book_and_the_guide_parse_and_show_every_verb(name):
+    ruleset = find_ruleset(name)
+    parser, rules = parser_for(ruleset), load_rules(ruleset)
+    for page, pattern in ("rules.md", "`([A-Z]+ .*?)`"), ("guide.txt", "(?m)^ {4}(.*?)(?:  |$)"):
+        examples = re.findall(pattern, Templates(ruleset).render(f"{name}/{page}", rules=rules))
+        verbs = {parser.parse(example).text.split()[0] for example in examples}
+        assert verbs == set(parser.verbs)
+
+
+@pytest.mark.parametrize(
+    ("name", "player", "pattern"),
+    [
+        ("empires", "red", r"instance with (MOVE .*?) and then (ATTACK .*?)\."),
+        ("warfare", "asmark", r"(BUILD city AT \S+) would"),
+    ],
+)
+def test_the_first_move_that_the_opening_report_suggests_works(name, player, pattern):
+    game = TableTop(find_ruleset(name), players=4)
+    orders = " / ".join(re.search(pattern, game.reads(player)).groups())
+    assert game.play(**{player: orders}).failures(player) == []
