@@ -18,6 +18,7 @@ from pbem.rulesets.eggplant.phases.conquest import why_not_take
 from pbem.rulesets.eggplant.phases.construction import construct_buildings
 from pbem.rulesets.eggplant.phases.gifts import send_gifts
 from pbem.rulesets.eggplant.phases.income import sell_goods
+from pbem.rulesets.eggplant.phases.intrigue import rehearse_intrigue
 from pbem.rulesets.eggplant.phases.movement import why_not_enter
 from pbem.rulesets.eggplant.phases.opening import open_turn
 from pbem.rulesets.eggplant.phases.organising import organise
@@ -25,7 +26,7 @@ from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
 from pbem.rulesets.eggplant.phases.rituals import cast_rituals
 from pbem.rulesets.eggplant.phases.upkeep import pay_upkeep
 from pbem.rulesets.eggplant.places import Place, hex_of, is_underground, other_level, towards
-from pbem.rulesets.eggplant.state import Army, Character, Faction, Knowledge, Prisoner, State
+from pbem.rulesets.eggplant.state import WILD, Army, Character, Faction, Knowledge, Prisoner, State
 from pbem.rulesets.eggplant.turn import Turn
 from pbem.rulesets.eggplant.view import View
 
@@ -46,6 +47,7 @@ def check(view: View, given: Sequence[Order]) -> list[Problem]:
     construct_buildings(turn)
     recruit_troops(turn)
     cast_rituals(turn)
+    rehearse_intrigue(turn)
     _check_queue(turn, me)
     _check_routes(turn, me, given)
     _check_meetings(turn, me)
@@ -76,9 +78,17 @@ def imagine(view: View) -> State:
         Prisoner(Character(c.owner, c.id, c.name, c.kind, c.held_at, "", 0, 0), c.captor, c.held_at)
         for c in view.captives
     ]
+    wild = [Army(seen.owner, seen.id, seen.at) for seen in view.knows.armies if seen.owner in WILD]
     regions = dict(view.knows.regions)
     return State(
-        view.rules, view.width, view.height, regions, factions, prisoners=prisoners, turn=view.turn
+        view.rules,
+        view.width,
+        view.height,
+        regions,
+        factions,
+        wild={army.key: army for army in wild},
+        prisoners=prisoners,
+        turn=view.turn,
     )
 
 

@@ -7,7 +7,7 @@ from pbem.rulesets.eggplant.battle import troops
 from pbem.rulesets.eggplant.battle.troops import NIGHT, NOCTURNAL, Design
 from pbem.rulesets.eggplant.names import look_up
 from pbem.rulesets.eggplant.rules import Rules
-from pbem.rulesets.eggplant.state import Army, Faction, Stack
+from pbem.rulesets.eggplant.state import Army, Faction, SeenArmy, SeenTroops, Stack
 
 
 def strength(rules: Rules, stacks: Iterable[Stack]) -> int:
@@ -16,6 +16,12 @@ def strength(rules: Rules, stacks: Iterable[Stack]) -> int:
 
 def upkeep(rules: Rules, stacks: Iterable[Stack]) -> int:
     return sum(troops.upkeep(rules.troops, s.design) * s.count for s in stacks)
+
+
+def as_seen(rules: Rules, army: Army) -> SeenArmy:
+    seen = tuple(SeenTroops(s.design.name, s.design.element, s.count) for s in army.stacks)
+    ts = strength(rules, army.stacks)
+    return SeenArmy(army.owner, army.id, army.at, ts, seen, army.name)
 
 
 def add_troops(army: Army, design: Design, count: int) -> None:

@@ -1,6 +1,7 @@
 """Characters who have been caught. They are held in their captor's nearest town."""
 
 from pbem.rulesets.eggplant.events.land import Freed
+from pbem.rulesets.eggplant.intrigue.dossier import compile_dossier
 from pbem.rulesets.eggplant.places import Place, distance
 from pbem.rulesets.eggplant.state import Character, Faction, Prisoner
 from pbem.rulesets.eggplant.turn import Turn
@@ -8,10 +9,11 @@ from pbem.rulesets.eggplant.turn import Turn
 
 def capture(turn: Turn, character: Character, captor: Faction) -> None:
     """The caller tells the two sides how it came about."""
+    knew = compile_dossier(turn, turn.state.factions[character.owner])
     turn.remove_character(character)
     character.army, character.route = "", []
     jail = min(turn.towns(captor), key=lambda town: distance(town, character.at), default="")
-    turn.state.prisoners.append(Prisoner(character, captor.id, jail or character.at))
+    turn.state.prisoners.append(Prisoner(character, captor.id, jail or character.at, knew))
 
 
 def set_free(turn: Turn, prisoner: Prisoner) -> None:

@@ -16,6 +16,7 @@ from pbem.rulesets.eggplant.phases.construction import construct_buildings
 from pbem.rulesets.eggplant.phases.enchantments import apply_enchantments
 from pbem.rulesets.eggplant.phases.gifts import send_gifts
 from pbem.rulesets.eggplant.phases.income import collect_income
+from pbem.rulesets.eggplant.phases.intrigue import carry_out_intrigue
 from pbem.rulesets.eggplant.phases.movement import move_other_troops, move_to_friendly_land
 from pbem.rulesets.eggplant.phases.opening import open_turn
 from pbem.rulesets.eggplant.phases.random_events import draw_random_events
@@ -33,6 +34,7 @@ APPENDIX_D: tuple[Callable[[Turn], None], ...] = (
     recruit_troops,  # 5
     cast_rituals,  # 6
     fight_magical_battles,  # 7
+    carry_out_intrigue,  # 8
     move_to_friendly_land,  # 9
     move_other_troops,  # 10
     fight_battles,  # 11

@@ -9,9 +9,9 @@ from pbem.core.errors import did_you_mean
 from pbem.core.ruleset import Table
 from pbem.rulesets.eggplant.battle.rules import BattleRules
 from pbem.rulesets.eggplant.battle.troops import AVERAGE, BASIC, Amount, TroopRules
+from pbem.rulesets.eggplant.intrigue.rules import IntrigueRules, Positive
 from pbem.rulesets.eggplant.magic_and_events import Magic, RandomEvents
 
-Positive = Annotated[int, Meta(ge=1)]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 Goods = dict[str, Amount]
@@ -227,6 +227,7 @@ class Rules(Table, frozen=True):
     abilities: dict[str, Positive]
     traits: dict[str, Trait]
     factions: dict[str, Premade]
+    intrigue: IntrigueRules
     troops: TroopRules
     battle: BattleRules
     magic: Magic
@@ -262,6 +263,11 @@ class Rules(Table, frozen=True):
             require(where, [*kind.skills, *kind.rolled], self.characters.skills)
             require(where, kind.resources, self.goods)
             require(where, [kind.building], self.buildings)
+        require("intrigue.persuasion", self.intrigue.persuasion.skills, self.characters.skills)
+        require("intrigue.lessons", [self.intrigue.lessons.temple], self.buildings)
+        for find in self.intrigue.ruins.finds.values():
+            require("intrigue.ruins", find.goods, self.goods)
+            require("intrigue.ruins", [find.quality], self.qualities)
         for name, quality in self.qualities.items():
             require(f"qualities.{name}", quality.resource_upkeep, self.goods)
 

@@ -19,7 +19,6 @@ from pbem.rulesets.eggplant.state import (
     Region,
     SeenArmy,
     SeenCharacter,
-    SeenTroops,
 )
 from pbem.rulesets.eggplant.turn import Turn
 
@@ -39,7 +38,7 @@ def look_around(turn: Turn, only: Faction | None = None) -> None:
     """Allies share what they see. `only` is a latecomer, who has none."""
     watchers = [only] if only else turn.factions
     own_sight = {faction.id: _sight(turn, faction) for faction in watchers}
-    armies = _by_place(_seen_army(turn.rules, army) for army in turn.all_armies())
+    armies = _by_place(forces.as_seen(turn.rules, army) for army in turn.all_armies())
     characters = _by_place(
         SeenCharacter(c.owner, c.id, c.name, c.kind, c.at, c.army)
         for faction in turn.factions
@@ -91,12 +90,6 @@ def _remember(turn: Turn, faction: Faction, sight: dict[Place, Region]) -> None:
         for place, region in sight.items():
             if region.owner != faction.id:
                 faction.knows.regions[place] = as_seen_by_others(turn.rules, region)
-
-
-def _seen_army(rules: Rules, army: Army) -> SeenArmy:
-    troops = tuple(SeenTroops(s.design.name, s.design.element, s.count) for s in army.stacks)
-    ts = forces.strength(rules, army.stacks)
-    return SeenArmy(army.owner, army.id, army.at, ts, troops, army.name)
 
 
 def _by_place(units: Iterable[Seen]) -> dict[Place, list[Seen]]:

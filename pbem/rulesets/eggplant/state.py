@@ -185,10 +185,31 @@ class Faction(Struct, omit_defaults=True):
         return {k[len(start) : -1]: v for k, v in self.traits.items() if k.startswith(start)}
 
 
+class CharacterFile(Struct, frozen=True):
+    id: str
+    name: str
+    kind: str
+    at: Place
+    status: str
+    skills: dict[str, int]
+    qualities: tuple[str, ...]
+
+
+class Dossier(Struct, frozen=True):
+    """A faction's secrets as they stood in one turn."""
+
+    turn: int = 0
+    attributes: dict[str, int] = {}
+    towns: dict[Place, str] = {}
+    army: SeenArmy | None = None  # the strongest
+    characters: list[CharacterFile] = []
+
+
 class Prisoner(Struct):
     character: Character
     captor: str
     held_at: Place
+    knew: Dossier = field(default_factory=Dossier)
 
 
 class Ending(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """A turn while it is being resolved: the state that the steps change, and its indexes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -48,6 +48,9 @@ class Turn:
         self.ordered_by: dict[tuple[str, str], Order] = {}  # by faction and queue number
         self.actions: dict[str, Action] = {}  # of characters, but for moving
         self.exposed: dict[str, Place] = {}  # characters who tried to hide there, and were seen
+        self.harm_suffered: Counter[tuple[str, str]] = Counter()  # by faction and kind
+        self.questioned: set[str] = set()
+        self.pupils: set[str] = set()
         self.pinned: set[str] = set()
         self.paths: dict[str, list[Place]] = {}  # of units that moved, from where they started
         self.visited: dict[str, list[Place]] = defaultdict(list)  # by faction

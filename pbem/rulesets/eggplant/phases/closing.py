@@ -11,6 +11,7 @@ from pbem.rulesets.eggplant.events.land import (
     Homeless,
     NewLeader,
 )
+from pbem.rulesets.eggplant.intrigue.searching import follow_holy_paths
 from pbem.rulesets.eggplant.people import can_lead_troops
 from pbem.rulesets.eggplant.sight import look_around
 from pbem.rulesets.eggplant.state import Ending, Faction
@@ -26,6 +27,7 @@ def close_turn(turn: Turn) -> None:
     for faction in turn.factions:
         _choose_successor(turn, faction)
     look_around(turn)
+    follow_holy_paths(turn)
     turn.state.ending = _ending(turn)
     if turn.state.ending:
         turn.emit(EVERYONE, GameOver(turn.state.ending))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import forces, travel
 from pbem.rulesets.eggplant.events.land import Blocked, Moved, Pinned
+from pbem.rulesets.eggplant.intrigue.searching import prospect_on_the_way
 from pbem.rulesets.eggplant.phases.briefing import bars_armies, stand_down
 from pbem.rulesets.eggplant.phases.conquest import provoke_garrisons
 from pbem.rulesets.eggplant.phases.organising import organise
@@ -33,6 +34,7 @@ def move_to_friendly_land(turn: Turn) -> None:
 
 def move_other_troops(turn: Turn) -> None:
     _march(turn, [march for faction in turn.factions for march in _plan_marches(turn, faction)])
+    prospect_on_the_way(turn)
     organise(turn, last_chance=True)
     provoke_garrisons(turn)
 

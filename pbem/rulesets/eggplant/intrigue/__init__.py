@@ -1,0 +1,1 @@
+"""What characters do in step 8: spying, teaching, talking and searching."""

@@ -1,0 +1,75 @@
+"""What a faction may do with its prisoners."""
+
+from pbem.core.events import Reason, because
+from pbem.rulesets.eggplant import orders, prisoners
+from pbem.rulesets.eggplant.events.intrigue import Executed, Inquired
+from pbem.rulesets.eggplant.intrigue import dossier
+from pbem.rulesets.eggplant.names import find
+from pbem.rulesets.eggplant.rolls import roll_against, target
+from pbem.rulesets.eggplant.state import Character, Faction, Prisoner
+from pbem.rulesets.eggplant.turn import Turn
+
+INTERROGATION = "Interrogation"
+
+
+def _prisoner_named(turn: Turn, captor: str, name: str) -> Prisoner | Reason:
+    held = {
+        label: prisoner
+        for prisoner in turn.state.prisoners
+        if prisoner.captor == captor
+        for label in (prisoner.character.name, prisoner.character.key)
+    }
+    found = name if name in held else find(name, held)
+    return held[found] if found else because("no_such_prisoner", name=name)
+
+
+def _question(
+    turn: Turn, captor: str, asker: Character | None, order: orders.Interrogate
+) -> Reason | None:
+    """A prisoner is questioned once a turn, and knows how things stood when he was caught."""
+    prisoner = _prisoner_named(turn, captor, order.prisoner)
+    if isinstance(prisoner, Reason):
+        return prisoner
+    key, handle = prisoner.character.key, prisoner.character.owner
+    if reason := dossier.why_not_ask(turn.rules, handle, order.topic):
+        return reason
+    if asker and INTERROGATION not in asker.skills:
+        return because("lacks_skill", character=asker.id, skill=INTERROGATION)
+    if asker and asker.at != prisoner.held_at:
+        return because("held_elsewhere", prisoner=key, place=prisoner.held_at)
+    if key in turn.questioned:
+        return because("already_questioned", prisoner=key)
+    turn.questioned.add(key)
+    level = asker.skills[INTERROGATION] if asker else turn.rules.intrigue.spies.authorities
+    roll = roll_against(turn.dice("interrogation", key), target(level))
+    turn.emit(captor, Inquired(asker.id if asker else "", INTERROGATION, key, roll))
+    if roll.succeeded:
+        turn.emit(captor, dossier.answer(turn.rules, handle, prisoner.knew, order.topic))
+    return None
+
+
+def _release(turn: Turn, faction: Faction, order: orders.Release) -> Reason | None:
+    prisoner = _prisoner_named(turn, faction.id, order.prisoner)
+    if isinstance(prisoner, Reason):
+        return prisoner
+    prisoners.set_free(turn, prisoner)
+    return None
+
+
+def _execute(turn: Turn, faction: Faction, order: orders.Execute) -> Reason | None:
+    prisoner = _prisoner_named(turn, faction.id, order.prisoner)
+    if isinstance(prisoner, Reason):
+        return prisoner
+    turn.state.prisoners.remove(prisoner)
+    character = prisoner.character
+    turn.emit((faction.id, character.owner), Executed(character.key, character.name, faction.id))
+    return None
+
+
+def deal_with_prisoners(turn: Turn) -> None:
+    """Questions come before release or death, and a skilled asker before the authorities."""
+    for faction, asker, order in turn.acting(orders.Interrogate):
+        if reason := _question(turn, faction.id, asker, order):
+            turn.fail(faction, order, reason)
+    turn.obey({orders.Interrogate: lambda turn, faction, o: _question(turn, faction.id, None, o)})
+    turn.obey({orders.Release: _release, orders.Execute: _execute})

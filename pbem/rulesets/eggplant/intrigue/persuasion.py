@@ -1,0 +1,68 @@
+"""House rules: talking a character or a neutral town over, by skill and by money."""
+
+from pbem.core.errors import either
+from pbem.core.events import Reason, because
+from pbem.rulesets.eggplant import land, lookup, orders
+from pbem.rulesets.eggplant.events.intrigue import Negotiated
+from pbem.rulesets.eggplant.names import find, same_name
+from pbem.rulesets.eggplant.people import skill
+from pbem.rulesets.eggplant.rolls import Contest, quick_contest, target
+from pbem.rulesets.eggplant.state import GARRISON, Army, Character
+from pbem.rulesets.eggplant.turn import Turn
+
+Persuasion = orders.Negotiate | orders.Sway
+
+
+def _skill_named(turn: Turn, order: Persuasion) -> str:
+    return find(order.skill, turn.rules.intrigue.persuasion.skills) or ""
+
+
+def why_not_persuade(turn: Turn, order: Persuasion) -> Reason | None:
+    skills = turn.rules.intrigue.persuasion.skills
+    return None if _skill_named(turn, order) else because("not_persuasive", skills=either(skills))
+
+
+def persuade(
+    turn: Turn, envoy: Character, order: Persuasion, race: str, will: int, **modifiers: int
+) -> Contest:
+    """A Quick Contest against Will. Only the money that earns a bonus is spent, win or lose."""
+    rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
+    bonus = min(min(order.money, faction.treasury) // rules.money_per_bonus, rules.most_bonus)
+    turn.book(faction, because("bribe", character=envoy.id), -bonus * rules.money_per_bonus)
+    name = _skill_named(turn, order)
+    enemies = faction.subjects("Racial Enemy") if name == "Diplomacy" else {}
+    hatred = max((level for hated, level in enemies.items() if same_name(hated, race)), default=0)
+    needed = target(skill(turn.rules, envoy, name), money=bonus, Racial_Enemy=-hatred, **modifiers)
+    return quick_contest(turn.dice("persuasion", envoy.key), needed, target(will))
+
+
+def why_not_negotiate(turn: Turn, envoy: Character, order: orders.Negotiate) -> Reason | None:
+    region = turn.regions[envoy.at]
+    if not region.town or region.owner:
+        return because("not_in_neutral_town", character=envoy.id)
+    if turn.state.factions[envoy.owner].talks.get(envoy.at, 0) is None:
+        return because("talks_ended", town=region.town.name)
+    return why_not_persuade(turn, order)
+
+
+def negotiate(turn: Turn, envoy: Character, order: orders.Negotiate) -> None:
+    """Enough wins bring the town over; a critical failure ends the talks for good."""
+    rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
+    place, town = envoy.at, turn.regions[envoy.at].town
+    assert town
+    contest = persuade(turn, envoy, order, town.race, rules.town_will)
+    wins: int | None = (faction.talks.get(place) or 0) + (contest.margin > 0)
+    if contest.first.verdict == "critical failure":
+        wins = None
+    faction.talks[place] = wins
+    joined = wins is not None and wins >= rules.wins_for_town
+    name = _skill_named(turn, order)
+    turn.emit(faction.id, Negotiated(envoy.id, place, town.name, name, contest, wins, joined))
+    if joined:
+        del faction.talks[place]
+        land.hand_over(turn, place, faction.id)
+        for garrison in [army for army in turn.armies_at(place) if army.owner == GARRISON]:
+            turn.remove_army(garrison)
+            turn.add_army(
+                Army(faction.id, lookup.unused_army_number(faction), place, garrison.stacks)
+            )

@@ -1,0 +1,93 @@
+"""Prospecting for deposits, following the Holy Path, and exploring ruins."""
+
+from pbem.core import hexes
+from pbem.core.events import Reason, because
+from pbem.rulesets.eggplant import orders
+from pbem.rulesets.eggplant.events.intrigue import Explored, Guided, Prospected
+from pbem.rulesets.eggplant.people import skill
+from pbem.rulesets.eggplant.places import DOWN, UP, Place, around, distance, hex_of, is_underground
+from pbem.rulesets.eggplant.rolls import roll_against, target
+from pbem.rulesets.eggplant.state import MONSTERS, Character
+from pbem.rulesets.eggplant.turn import Turn
+
+PROSPECTING, HOLY_PATH, RELICS = "Prospecting", "Holy Path", "relics"
+
+
+def why_not_prospect(turn: Turn, prospector: Character, order: orders.Prospect) -> Reason | None:
+    if PROSPECTING not in prospector.skills:
+        return because("lacks_skill", character=prospector.id, skill=PROSPECTING)
+    if turn.state.factions[prospector.owner].knows.surveys.get(prospector.at) is not None:
+        return because("already_surveyed", place=prospector.at)
+    return None
+
+
+def prospect(turn: Turn, prospector: Character, order: orders.Prospect) -> None:
+    _survey(turn, prospector, prospector.at)
+
+
+def prospect_on_the_way(turn: Turn) -> None:
+    """A prospector rolls, unasked, for each region that he enters and nobody has tried yet."""
+    for faction in turn.factions:
+        for character in faction.characters.values():
+            if PROSPECTING in character.skills:
+                for place in turn.paths.get(character.key, [])[1:]:
+                    if place not in faction.knows.surveys:
+                        _survey(turn, character, place)
+
+
+def _survey(turn: Turn, prospector: Character, place: Place) -> None:
+    needed = target(prospector.skills[PROSPECTING])
+    roll = roll_against(turn.dice("prospecting", prospector.key), needed)
+    found = turn.state.deposits.get(place, "") if roll.succeeded else None
+    turn.state.factions[prospector.owner].knows.surveys[place] = found
+    turn.emit(prospector.owner, Prospected(prospector.id, place, roll, found or ""))
+
+
+def follow_holy_paths(turn: Turn) -> None:
+    """He senses the direction of the nearest source of relics that his faction has not found."""
+    sources = [place for place, deposit in turn.state.deposits.items() if deposit == RELICS]
+    for faction in turn.factions:
+        for priest in faction.characters.values():
+            if HOLY_PATH in priest.qualities:
+                hidden = [place for place in sources if not faction.knows.surveys.get(place)]
+                if hidden:
+                    turn.emit(faction.id, Guided(priest.id, _direction(priest.at, hidden)))
+
+
+def _direction(start: Place, goals: list[Place]) -> str:
+    goal = min(goals, key=lambda place: distance(start, place))
+    if hex_of(start) == hex_of(goal):
+        return "" if start == goal else DOWN if is_underground(goal) else UP
+    nearness = [distance(there, goal) for there in around(start)]
+    return hexes.DIRECTIONS[nearness.index(min(nearness))]
+
+
+def why_not_explore(turn: Turn, explorer: Character, order: orders.Explore) -> Reason | None:
+    if not turn.regions[explorer.at].ruin:
+        return because("no_ruin", place=explorer.at)
+    guarded = any(army.owner == MONSTERS for army in turn.armies_at(explorer.at))
+    return because("ruin_guarded", place=explorer.at) if guarded else None
+
+
+def explore(turn: Turn, explorer: Character, order: orders.Explore) -> None:
+    """House rule: Fortitude against the trap, then Observation for the ruin's one find."""
+    rules, faction = turn.rules.intrigue.ruins, turn.state.factions[explorer.owner]
+    dice, place = turn.dice("ruins", explorer.key), explorer.at
+    trap = roll_against(dice, target(explorer.fortitude))
+    if trap.verdict == "critical failure":
+        turn.emit(faction.id, Explored(explorer.id, place, trap, None, ""))
+        turn.remove_character(explorer)
+        return
+    if not trap.succeeded:
+        explorer.fortitude -= rules.fortitude_lost
+    search = roll_against(dice, target(skill(turn.rules, explorer, "Observation")))
+    name = (
+        dice.weighted([(n, f.weight) for n, f in rules.finds.items()]) if search.succeeded else ""
+    )
+    turn.emit(faction.id, Explored(explorer.id, place, trap, search, name))
+    if name:
+        find = rules.finds[name]
+        turn.change(place, ruin=False)
+        turn.book(faction, because("found_in_ruin", place=place), find.money, find.goods)
+        if find.quality and find.quality not in explorer.qualities:
+            explorer.qualities.append(find.quality)

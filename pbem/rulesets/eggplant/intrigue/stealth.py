@@ -1,0 +1,93 @@
+"""Going unseen among foreigners, and what befalls a spy who is revealed."""
+
+from collections import defaultdict
+
+from pbem.rulesets.eggplant import forces, orders, prisoners, travel
+from pbem.rulesets.eggplant.events.intrigue import Fled, Sneaked, Spotted, Unmasked
+from pbem.rulesets.eggplant.people import is_stealthy, skill
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.rolls import quick_contest, roll_against, target
+from pbem.rulesets.eggplant.state import WILD, Army, Character, Faction
+from pbem.rulesets.eggplant.turn import Turn
+
+SPYING = (orders.Spy, orders.Propaganda, orders.Steal, orders.Assassinate, orders.Sway)
+
+
+def contest_stealth(turn: Turn) -> None:
+    """One Quick Contest for each lone character among foreign units or in a foreign town."""
+    characters_at: dict[Place, list[Character]] = defaultdict(list)
+    for faction in turn.factions:
+        for character in faction.characters.values():
+            characters_at[character.at].append(character)
+    for place, characters in characters_at.items():
+        armies = [army for army in turn.armies_at(place) if army.owner not in WILD]
+        for character in characters:
+            if not character.army:
+                _sneak(turn, character, characters, armies)
+
+
+def _sneak(turn: Turn, spy: Character, characters: list[Character], armies: list[Army]) -> None:
+    place, region = spy.at, turn.regions[spy.at]
+    onlookers = [other for other in characters if not turn.allied(spy.owner, other.owner)]
+    troops = [army for army in armies if not turn.allied(spy.owner, army.owner)]
+    in_town = bool(region.town and region.owner)
+    at_home = in_town and turn.friendly(spy.owner, place)
+    # Who could lay hands on him: the town's owner, or else the strongest army's.
+    by_strength = sorted(troops, key=lambda army: -forces.strength(turn.rules, army.stacks))
+    wardens = [region.owner] * (in_town and not at_home) + [army.owner for army in by_strength]
+    if not (wardens or onlookers) or not _is_hiding(turn, spy, [] if at_home else wardens):
+        return
+
+    stealth = target(skill(turn.rules, spy, "Stealth"))
+    watch = target(_observation(turn, onlookers, troops, guarded=bool(wardens)))
+    contest = quick_contest(turn.dice("stealth", spy.key), stealth, watch)
+    # One who slips past a watcher that he cannot see does not learn that there was one.
+    if contest.margin <= 0 or wardens or not all(map(is_stealthy, onlookers)):
+        turn.emit(spy.owner, Sneaked(spy.id, place, contest))
+    if contest.margin > 0:
+        return
+    turn.exposed[spy.key] = place
+    turn.emit([*wardens, *(other.owner for other in onlookers)], Spotted(spy.key, spy.name, place))
+    if wardens and not at_home and -contest.margin >= turn.rules.intrigue.spies.revealed_by:
+        reveal(turn, spy, turn.state.factions[wardens[0]])
+
+
+def _is_hiding(turn: Turn, character: Character, wardens: list[str]) -> bool:
+    """House rule: one with no Stealth, no spy's errand and no enemy to fear travels openly."""
+    on_errand = isinstance(turn.actions.get(character.key), SPYING)
+    hunted = any(turn.hostile(character.owner, warden, character.at) for warden in wardens)
+    return is_stealthy(character) or on_errand or hunted
+
+
+def _observation(
+    turn: Turn, onlookers: list[Character], troops: list[Army], *, guarded: bool
+) -> int:
+    rules, elements = turn.rules.intrigue.spies, turn.rules.troops.elements
+    levels = [other.skills["Observation"] for other in onlookers if "Observation" in other.skills]
+    if any("Rec" in elements[s.design.element].classes for army in troops for s in army.stacks):
+        levels.append(rules.scouts_observation)
+    if guarded or not levels:
+        levels.append(rules.observation)
+    return max(levels)
+
+
+def reveal(turn: Turn, spy: Character, hunter: Faction) -> None:
+    """He makes a Stealth roll at -5, and either slips away to a random neighbour or is captured."""
+    dice, place = turn.dice("escape", spy.key), spy.at
+    penalty = turn.rules.intrigue.spies.escape_penalty
+    roll = roll_against(dice, target(skill(turn.rules, spy, "Stealth"), revealed=-penalty))
+    gait = travel.gait_of(turn.rules, turn.state.factions[spy.owner], spy)
+    ways_out = [
+        there
+        for there in travel.exits(turn.regions, place)
+        if gait.can_enter(turn.regions[place], turn.regions[there])
+    ]
+    refuge = dice.choice(ways_out) if roll.succeeded and ways_out else ""
+    turn.emit(spy.owner, Fled(spy.id, roll, refuge, "" if refuge else hunter.id))
+    turn.emit(hunter.id, Unmasked(spy.key, spy.name, place, caught=not refuge))
+    if refuge:
+        spy.route = []
+        turn.exposed[spy.key] = place
+        turn.relocate(spy, refuge)
+    else:
+        prisoners.capture(turn, spy, hunter)

@@ -1,0 +1,73 @@
+"""Step 8. Spies act where they stand, in random order; then all other characters do."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from pbem.core.events import Reason
+from pbem.rulesets.eggplant import orders
+from pbem.rulesets.eggplant.intrigue import lessons, persuasion, searching, spying
+from pbem.rulesets.eggplant.intrigue.interrogation import deal_with_prisoners
+from pbem.rulesets.eggplant.intrigue.stealth import contest_stealth
+from pbem.rulesets.eggplant.state import Character
+from pbem.rulesets.eggplant.turn import Turn
+
+
+class Deed(NamedTuple):
+    why_not: Callable[[Turn, Character, Any], Reason | None]
+    do: Callable[[Turn, Character, Any], None]
+
+
+Deeds = Mapping[type[orders.Action], Deed]
+
+SPYCRAFT: Deeds = {
+    orders.Spy: Deed(spying.why_not_spy, spying.gather_information),
+    orders.Propaganda: Deed(spying.why_not_agitate, spying.spread_propaganda),
+    orders.Steal: Deed(spying.why_not_steal, spying.steal),
+    orders.Assassinate: Deed(spying.why_not_assassinate, spying.assassinate),
+    orders.Sway: Deed(spying.why_not_sway, spying.sway),
+}
+ERRANDS: Deeds = {
+    orders.Negotiate: Deed(persuasion.why_not_negotiate, persuasion.negotiate),
+    orders.Explore: Deed(searching.why_not_explore, searching.explore),
+    orders.Prospect: Deed(searching.why_not_prospect, searching.prospect),
+    orders.Speak: Deed(lessons.why_not_speak, lessons.speak),
+}
+TEACHING: Deeds = {orders.Teach: Deed(lessons.why_not_teach, lessons.teach)}
+STUDYING: Deeds = {orders.Study: Deed(lessons.why_not_study, lessons.study)}
+
+
+def carry_out_intrigue(turn: Turn) -> None:
+    contest_stealth(turn)
+    _perform(turn, "spies", SPYCRAFT)
+    deal_with_prisoners(turn)
+    _perform(turn, "errands", ERRANDS)
+    _hold_lessons(turn)
+
+
+def rehearse_intrigue(turn: Turn) -> None:
+    """For the order check: what hangs on a roll is only tested, so as not to foretell a result."""
+    deeds = {**SPYCRAFT, **ERRANDS}
+    for faction, character, order in turn.acting(*deeds):
+        if reason := deeds[type(order)].why_not(turn, character, order):
+            turn.fail(faction, order, reason)
+    deal_with_prisoners(turn)
+    _hold_lessons(turn)
+
+
+def _hold_lessons(turn: Turn) -> None:
+    _perform(turn, "teachers", TEACHING)
+    _perform(turn, "students", STUDYING)
+
+
+def _perform(turn: Turn, name: str, deeds: Deeds) -> None:
+    # Each draws his own lot, so that one player's orders do not shift another's place.
+    actors = turn.acting(*deeds)
+    actors.sort(key=lambda actor: turn.dice(name, actor[1].key).die(2**32))
+    for faction, character, order in actors:
+        if turn.actions.get(character.key) is not order:
+            continue  # he has been killed, caught or turned meanwhile
+        deed = deeds[type(order)]
+        if reason := deed.why_not(turn, character, order):
+            turn.fail(faction, order, reason)
+        else:
+            deed.do(turn, character, order)
