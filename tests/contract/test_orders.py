@@ -50,7 +50,9 @@ def test_a_bad_line_never_changes_the_order_above_it(name):
     parser = parser_for(find_ruleset(name))
     for order in samples(name):
         slip = order.text[1] + order.text[0] + order.text[2:]
-        for bad in (slip, "Thanks for running this game"):
+        # Under a line long enough to have been wrapped, plain words may be the rest of a name.
+        prose = ["Thanks for running this game"] if len(order.text) < 50 else []
+        for bad in (slip, *prose):
             block = read_block(parser, f"{order.text}\n{bad}")
             assert (block.orders, len(block.mistakes)) == ([order], 1)
 
