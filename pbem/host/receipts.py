@@ -14,6 +14,7 @@ from pbem.core.errors import PbemError
 from pbem.core.events import Reason
 from pbem.core.text import split_lines, tidy
 from pbem.host.alerts import watched
+from pbem.host.envelope_header import read_header
 from pbem.host.filing import (
     filings_in_force,
     open_turn,
@@ -33,6 +34,9 @@ from pbem.store.games import Game, Player
 
 Result = Literal["filed", "checked", "all bad", "empty", "outdated"]
 
+_HEADER = re.compile(r"# ?(orders|amend|check)\b(.*)")
+_END = re.compile(r"# ?end\b")
+_TURN = re.compile(r"\bturn ?([0-9]{1,9})\b")
 _EXCERPT = 64
 _MOST_MISTAKES_SHOWN = 50
 
@@ -94,7 +98,7 @@ def submit_file(
     game = find_game(site, name)
     player = find_player(site, game, handle)
     require_running(game)
-    lines, turn, amends = _inside_envelope(split_lines(read_text(path)))
+    lines, turn, amends = _inside_envelope(split_lines(read_text(path)), player)
     filings = site.store.filings.of(game.name, turn or game.next_turn, player.handle)
     now = max([wall_clock(), *(filing.arrived for filing in filings)])
     directive = "amend" if amends and directive == "orders" else directive
@@ -108,18 +112,22 @@ def submit_file(
     return receipt, draft(site, RECEIPT, game, player=player.handle, receipt=receipt)
 
 
-def _inside_envelope(lines: list[str]) -> tuple[list[str], int | None, bool]:
-    """A file may hold bare orders, or a whole order form with its first and last lines."""
-    marks = {i: tidy(line).lower() for i, line in enumerate(lines) if "#" in line[:20]}
-    starts = [i for i, mark in marks.items() if re.match(r"# ?(orders|amend|check)\b", mark)]
-    if len(starts) > 1:
+def _inside_envelope(lines: list[str], player: Player) -> tuple[list[str], int | None, bool]:
+    """A file may hold bare orders, or a whole order form: then its turn, and whether it amends."""
+    marks = {index: tidy(line).lower() for index, line in enumerate(lines) if "#" in line[:20]}
+    headers = {index: found for index, mark in marks.items() if (found := _HEADER.match(mark))}
+    if len(headers) > 1:
         raise PbemError("The file holds several blocks of orders. Give one at a time.")
-    start = starts[0] if starts else -1
-    ends = [i for i, mark in marks.items() if i > start and re.match(r"# ?end\b", mark)]
-    header = marks.get(start, "")
-    turn = re.search(r"\bturn ?([0-9]{1,9})\b", header)
+    start = next(iter(headers), -1)
+    ends = [index for index, mark in marks.items() if index > start and _END.match(mark)]
     body = lines[start + 1 : min(ends, default=len(lines))]
-    return body, int(turn[1]) if turn else None, header.lstrip("# ").startswith("amend")
+    if not headers:
+        return body, None, False
+    header = read_header(headers[start][1], headers[start][2])
+    if header.player not in ("", "player", player.handle):
+        raise PbemError(f"The file holds orders for {header.player}. Is it the right one?")
+    turn = _TURN.search(headers[start][2])
+    return body, int(turn[1]) if turn else None, header.directive == "amend"
 
 
 def submit(site: Site, game: Game, player: Player, submission: Submission) -> Receipt:
@@ -131,7 +139,7 @@ def submit(site: Site, game: Game, player: Player, submission: Submission) -> Re
     after = orders_on_file(site, game, player.handle, turn)
     shown = [line.text for line in block.lines] if result == "checked" else after or []
     if len(shown) > MOST_LINES:
-        raise PbemError(f"At most {MOST_LINES:,} orders can be on file. Send a new #orders block.")
+        raise PbemError(f"At most {MOST_LINES:,} orders can be on file. Send a whole new block.")
     if before is None and is_next_turn:
         before = repeating_orders(site, game, player.handle)
     warnings = _warnings(site, game, player, shown) if is_next_turn else {}

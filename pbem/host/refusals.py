@@ -18,9 +18,8 @@ _DENIALS: dict[Denial, str] = {
 
 def refuse(incoming: Incoming, block: Block, request: Request | None, reason: str) -> None:
     """For a directive that its handler turned down."""
-    incoming.log(
-        f"#{block.directive}{_whose(request.player if request else None)} refused: {reason.rstrip('.')}"
-    )
+    whose = _whose(request.player if request else None)
+    incoming.log(f"#{block.directive}{whose} refused: {reason.rstrip('.')}")
     if request:
         request.answer("refused", directive=block.directive, reason=reason)
     else:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from pbem.host.alerts import explain
 from pbem.host.games import local_deadline, settings_of
 from pbem.host.positions import position_of
 from pbem.host.reports import draw_queued
@@ -69,8 +70,10 @@ def game_status(site: Site, game: Game) -> GameStatus:
 def waiting_mail(site: Site) -> list[WaitingMail]:
     listed = []
     for mail in site.store.outbox.waiting():
-        drawn = draw_queued(site, mail) or mail
-        listed.append(
-            WaitingMail(mail.recipient, drawn.subject, mail.kind, mail.message_id, drawn.text)
-        )
+        try:
+            drawn = draw_queued(site, mail) or mail
+            subject, text = drawn.subject, drawn.text
+        except Exception as error:  # the GM is most likely to look here when something is wrong
+            subject, text = f"(a report of {mail.game} that cannot be drawn)", explain(site, error)
+        listed.append(WaitingMail(mail.recipient, subject, mail.kind, mail.message_id, text))
     return listed

@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
+from pbem.host.rulesets import find_ruleset
 from tests.support.mail import parsed, plain
 
 HOST = "games@example.org"
@@ -34,6 +35,16 @@ def text_of(message):
 def flat(text):
     """Text without its line breaks, to search for a sentence in."""
     return " ".join(text.split())
+
+
+def replace_in_ruleset(monkeypatch, name="warfare", **parts):
+    """Swaps parts of an installed ruleset for one test, to play a faulty or a later release."""
+    for part, value in parts.items():
+        monkeypatch.setitem(vars(find_ruleset(name)), part, value)
+
+
+def broken(*arguments):
+    raise ZeroDivisionError
 
 
 class GameSite:
@@ -112,6 +123,14 @@ class GameSite:
         text = f"#{directive} {game} {player} {password_of(player)} {rest}\n"
         text += "" if body is None else f"{body}\n#end\n"
         return self.mail(address_of(player), text, **headers)
+
+    def everybody_orders(self, text="RAISE health", game="g"):
+        for player in self.status(game)["players"]:
+            if player["addresses"]:
+                self.say(player["player"], "orders", text, game)
+
+    def subjects(self, address):
+        return [message["subject"] for message in self.inbox(address)]
 
     def new_mail(self):
         """What has come into the outbox since the last call, as `pbem outbox --json` lists it."""

@@ -1,0 +1,42 @@
+from collections import Counter
+
+from tests.support.site import address_of
+
+ASMARK = address_of("asmark")
+
+
+def test_past_the_hourly_limit_orders_are_filed_and_only_the_latest_receipt_waits(site):
+    site.start()
+    for points in range(1, 34):
+        site.say("asmark", "orders", f"ALLOCATE {points} TO warfare")
+
+    receipts = [mail["text"] for mail in site.new_mail()]
+    assert site.orders("asmark") == ["ALLOCATE 33 TO WARFARE"]
+    assert len(receipts) == 31
+    assert "ALLOCATE 33 TO" in receipts[-1]
+
+
+def test_forged_mail_uses_up_none_of_a_players_receipts(site):
+    site.start().append("pbem.toml", "[limits]\nanswers_an_hour = 2")
+    for _ in range(12):
+        site.mail(ASMARK, "#orders g asmark guess\n#end")
+    site.say("asmark", "orders", "HALT A1")
+    site.say("asmark", "orders", "HALT A2")
+
+    assert Counter(mail["kind"] for mail in site.new_mail()) == {"denied": 10, "receipt": 2}
+
+
+def test_a_stranger_gets_three_answers_a_day_and_the_player_three_warnings(site):
+    site.start()
+    for tag in range(5):
+        site.mail(f"stranger+{tag}@example.org", "#orders g asmark guess\n#end")
+
+    assert Counter(mail["kind"] for mail in site.new_mail()) == {"denied": 3, "warning": 3}
+
+
+def test_all_strangers_together_get_a_tenth_of_the_budget(site):
+    site.append("pbem.toml", "[limits]\nmessages_a_day = 50")
+    for number in range(8):
+        site.mail(f"stranger{number}@example.org", "#orders g asmark guess\n#end")
+
+    assert len(site.new_mail()) == 5
