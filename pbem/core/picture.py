@@ -70,3 +70,9 @@ class Picture(Struct, frozen=True, kw_only=True):
     words: Mapping[Shape, str] = {}
     # "#rrggbb" by handle, for sides that have a colour of their own.
     colours: Mapping[str, str] = {}
+    # The width of a world that wraps east to west. Each x is then printed modulo it, so a map
+    # can be shifted east to put the viewer in the middle.
+    wraps: int = 0
+
+    def column(self, x: int) -> int:
+        return x % self.wraps if self.wraps else x

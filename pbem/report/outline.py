@@ -9,6 +9,7 @@ from pbem.report.columns import WIDTH, Columns, hanging, numeric_columns
 from pbem.report.sandbox import BAR, GUARD, defuse
 
 _MARKER = re.compile(r"(###?|--?|!|>|=|\|[=>]?|\[map\])(?: |$)")
+_LONG_WORD = re.compile(r"\S{15}")
 _KINDS = {
     "##": "section", "###": "heading", ">": "paragraph", "-": "list", "--": "list", "!": "alerts",
     "=": "figures", "|": "table", "|=": "table", "|>": "table", "[map]": "map",
@@ -25,6 +26,11 @@ class Entry(Struct, gc=False):
     marker: str
     text: str
     cells: Sequence[str] = ()
+
+    @property
+    def has_long_word(self) -> bool:
+        """One that would push a table off a phone's screen unless it may be broken."""
+        return _LONG_WORD.search(self.text) is not None
 
 
 class Block(Struct):

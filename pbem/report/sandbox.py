@@ -6,9 +6,11 @@ tag, a marker of an outline, or a directive at the start of a line.
 
 import re
 from collections.abc import Callable, Mapping
+from types import CodeType
 from typing import Any, Literal
 
-from jinja2 import BaseLoader, StrictUndefined
+from jinja2 import BaseLoader, BytecodeCache, StrictUndefined
+from jinja2.bccache import Bucket
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
@@ -105,6 +107,22 @@ def dialect_of(name: str) -> Dialect:
     return "text" if name.endswith(".txt") else "verbatim"
 
 
+class _Compiled(BytecodeCache):
+    """Compiles a template once in a process, however many rulesets and sites use it."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = {dialect: _Compiled() for dialect in _FINISHES}
+
+
 class Sandbox(SandboxedEnvironment):
     def __init__(
         self, dialect: Dialect, loader: BaseLoader, filters: Mapping[str, Callable[..., object]]
@@ -120,6 +138,7 @@ class Sandbox(SandboxedEnvironment):
             keep_trailing_newline=True,
             extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
             auto_reload=False,
+            bytecode_cache=_COMPILED[dialect],
             optimized=False,  # folding constants costs more than it saves
         )
         self.filters.update({function.__name__: function for function in _FILTERS})

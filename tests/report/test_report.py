@@ -1,6 +1,4 @@
 import json
-import re
-import unicodedata
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -8,16 +6,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.report.facts import Standing
 from pbem.report.report import Report, gm_report
-from tests.support.toy import HOSTILE_NAMES, Sail, Sighted, View, facts
+from tests.support.toy import HOSTILE_NAMES, Sail, Sighted, View, directives, facts
 
 ENVELOPE = ["#orders isles red PASSWORD turn 4", "#end"]
 REPEATING = [Sail(text="TAX 2", ship=None), Sail(text="SAIL S1 N", ship="S1")]
-
-
-def directives(text):
-    """Lines that even a lenient reader of a quoted reply might obey."""
-    lines = unicodedata.normalize("NFKC", text).splitlines()
-    return [line.strip() for line in lines if re.match(r"[\W\d]*#", line)]
 
 
 def form_of(text):

@@ -1,5 +1,7 @@
 """Just enough of a third party's ruleset to render reports, whatever the shipped games do."""
 
+import re
+import unicodedata
 from datetime import datetime
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
@@ -118,3 +120,9 @@ def facts(**changes):
     deadline = datetime(2031, 3, 7, 18, tzinfo=ZoneInfo("Europe/Berlin"))
     usual = {"game": "isles", "player": "red", "turn": 3, "address": "games@example.org"}
     return Facts(**{**usual, "deadline": deadline, **changes})
+
+
+def directives(text):
+    """Lines that even a lenient reader of a quoted reply might obey."""
+    lines = unicodedata.normalize("NFKC", text).splitlines()
+    return [line.strip() for line in lines if re.match(r"[\W\d]*#", line)]

@@ -34,6 +34,7 @@ class Panel:
         self, picture: Picture, livery: Livery, layer: Layer, window: Window, lattice: Lattice
     ) -> None:
         self._terrains = picture.terrains
+        self._column = picture.column
         self._livery = livery
         self._layer = layer
         self._window = window
@@ -86,11 +87,11 @@ class Panel:
     def _paint_rulers(self) -> None:
         window, canvas = self._window, self._canvas
         every = next(n for n in (1, 2, 5, 10) if n * self._lattice.across >= 2 * _RULER_SIZE)
-        for x in (x for x in window.columns if x % every == 0):
+        for x in (x for x in window.columns if self._column(x) % every == 0):
             for height in (MARGIN - 18, canvas.height - MARGIN + 18):
                 write(
                     canvas,
-                    str(x),
+                    str(self._column(x)),
                     _RULER_SIZE,
                     MIST,
                     (self._centres[x, window.top][0], height),
@@ -112,7 +113,14 @@ class Panel:
         for tile in self._tiles:
             x, y = self._centres[tile.at]
             ink = sprites.mix(PAPER, MIST, 0.5) if tile.remembered else inks[tile.terrain]
-            write(self._canvas, f"{tile.at[0]},{tile.at[1]}", size, ink, (x, y - rise), 0.5)
+            write(
+                self._canvas,
+                f"{self._column(tile.at[0])},{tile.at[1]}",
+                size,
+                ink,
+                (x, y - rise),
+                0.5,
+            )
 
     def _paint_frames(self, frames: Sequence[Window]) -> None:
         wide, high = self._lattice.across // 2, self._lattice.down // 2
@@ -203,7 +211,7 @@ class Panel:
             text = " · ".join(filter(None, [letter, short(site.label)]))
             colour = self._livery.colour(site.owner) if letter else PAPER
             if not (site.label and self._name(site.at, chip(text, size, colour))) and letter:
-                self._place(site.at, chip(letter, size * 4 // 5, colour), -0.56, 0.44)
+                self._place(site.at, chip(letter, max(self._radius // 3, 8), colour), -0.45, 0.42)
         named = {site.owner for site in sites}
         for tile in self._tiles:
             letter = self._livery.foreign_letter(tile.owner)

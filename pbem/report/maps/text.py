@@ -58,7 +58,7 @@ def _cells(picture: Picture, layer: Layer, letters: Mapping[str, str]) -> dict[P
 
 def _grid(picture: Picture, cells: Mapping[Point, str], window: Window) -> Iterator[str]:
     """Hexes take two lines a row, as odd columns sit half a hex lower."""
-    yield (" " * _CELL + "".join(f"{x:<{_CELL}}" for x in window.columns)).rstrip()
+    yield (" " * _CELL + "".join(f"{picture.column(x):<{_CELL}}" for x in window.columns)).rstrip()
     halves = [(0,), (1,)] if picture.grid == "hexes" else [(0, 1)]
     for y in window.rows:
         for half in halves:

@@ -7,6 +7,7 @@ from pbem.rulesets.eggplant.check import check
 from pbem.rulesets.eggplant.events import AnyEvent
 from pbem.rulesets.eggplant.faults import faults
 from pbem.rulesets.eggplant.language import LANGUAGE
+from pbem.rulesets.eggplant.picture import picture, world_picture
 from pbem.rulesets.eggplant.resolve import resolve
 from pbem.rulesets.eggplant.rules import Rules
 from pbem.rulesets.eggplant.state import State
@@ -32,6 +33,8 @@ RULESET = Ruleset(
     view=view,
     outcome=standing.outcome,
     bots={"builder": bots.builder},
+    picture=picture,
+    world_picture=world_picture,
     faults=faults,
     join=join,
     odds=odds,

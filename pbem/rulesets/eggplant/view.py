@@ -7,6 +7,7 @@ from pbem.core.ruleset import Notices
 from pbem.rulesets.eggplant import economy, forces, travel
 from pbem.rulesets.eggplant.battle.plan import Plan
 from pbem.rulesets.eggplant.battle.troops import Design, Habitat
+from pbem.rulesets.eggplant.digest import Digest
 from pbem.rulesets.eggplant.economy import Attributes, Limits
 from pbem.rulesets.eggplant.events import AnyEvent
 from pbem.rulesets.eggplant.events.economy import Booked
@@ -122,6 +123,10 @@ class View(Struct):
     events: list[AnyEvent]
     ending: Ending | None
     rules: Rules
+
+    def digest(self) -> Digest:
+        """For templates; neither the JSON nor a bot pays for it."""
+        return Digest(self)
 
 
 def view(state: State, notices: Notices, player: str) -> View:

@@ -1,0 +1,219 @@
+"""What a report works out from a view: the sums, and what calls for a decision."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from pbem.core.events import Reason
+from pbem.rulesets.eggplant.battle import troops
+from pbem.rulesets.eggplant.battle.troops import Design
+from pbem.rulesets.eggplant.events.economy import Hired
+from pbem.rulesets.eggplant.events.intrigue import Sneaked
+from pbem.rulesets.eggplant.places import Place, around, distance, map_order
+from pbem.rulesets.eggplant.prerequisites import terrains_for
+from pbem.rulesets.eggplant.rules import FOOD
+from pbem.rulesets.eggplant.state import GARRISON, WILD, Character, Region, SeenArmy
+
+if TYPE_CHECKING:
+    from pbem.rulesets.eggplant.view import OwnTown, Rival, View
+
+_WARNING_DISTANCE = 2
+
+
+class Threat(NamedTuple):
+    army: SeenArmy
+    town: "OwnTown"
+    distance: int
+
+
+class Line(NamedTuple):
+    cause: Reason
+    money: int
+    goods: dict[str, int]
+
+
+class Price(NamedTuple):
+    design: Design
+    ts: int
+    money: int
+    goods: dict[str, int]
+    upkeep: int
+
+
+@cache
+def _percent_over(limit: int) -> int:
+    """The chance that 3d6 exceed it."""
+    throws = [sum(dice) for dice in product(range(1, 7), repeat=3)]
+    return round(100 * sum(throw > limit for throw in throws) / len(throws))
+
+
+class Digest:
+    wild = WILD
+
+    def __init__(self, view: "View") -> None:
+        self._view = view
+        self._me = view.faction
+
+    @property
+    def hunger_chance(self) -> int:
+        """In percent: that next turn's harvest falls short by more than is in store."""
+        return _percent_over(
+            self._view.forecast.attributes.food.total + self._me.stock.get(FOOD, 0)
+        )
+
+    @cached_property
+    def enemies(self) -> set[str]:
+        return {r.id for r in self._view.rivals if "enemy" in (r.my_stance, r.their_stance)}
+
+    def _may_attack(self, army: SeenArmy) -> bool:
+        """Garrisons, and the guards of ruins, stay where they are."""
+        if army.owner in WILD:
+            return army.owner != GARRISON and not self._view.knows.regions[army.at].ruin
+        return army.owner in self.enemies
+
+    @property
+    def threats(self) -> Iterator[Threat]:
+        """Hostile armies near a town, each with the nearest."""
+        for army in filter(self._may_attack, self._view.knows.armies if self._view.towns else ()):
+            town = min(self._view.towns, key=lambda town: distance(town.at, army.at))
+            if distance(town.at, army.at) <= _WARNING_DISTANCE:
+                yield Threat(army, town, distance(town.at, army.at))
+
+    @property
+    def idle(self) -> list[Character]:
+        """Characters that did nothing this turn and are going nowhere."""
+        busy = {
+            getattr(event, role, "")
+            for event in self._view.events
+            if not isinstance(event, Hired | Sneaked)
+            for role in ("character", "unit", "asker", "teacher")
+        }
+        return [c for c in self._me.characters.values() if not (c.id in busy or c.route or c.army)]
+
+    @property
+    def waiting(self) -> list[str]:
+        """Armies in the field that have no task."""
+        towns = {town.at for town in self._view.towns}
+        armies = self._me.armies.values()
+        return [a.id for a in armies if not (a.route or a.intent or a.supports or a.at in towns)]
+
+    @property
+    def ledger(self) -> list[Line]:
+        """One line for each cause."""
+        lines: dict[str, Line] = {}
+        for booked in self._view.ledger:
+            key = repr(booked.cause)
+            before = lines.get(key, Line(booked.cause, 0, {}))
+            goods = Counter(before.goods)
+            goods.update(booked.goods)
+            moved = {name: amount for name, amount in goods.items() if amount}
+            lines[key] = Line(booked.cause, before.money + booked.money, moved)
+        return [line for line in lines.values() if line.money or line.goods]
+
+    @property
+    def queue_owes(self) -> int:
+        return sum(work.cost * (work.count - work.ready) - work.paid for work in self._me.queue)
+
+    @property
+    def land(self) -> dict[str, dict[Place, Region]]:
+        return self._by_terrain(set(self._view.land))
+
+    @property
+    def frontier(self) -> dict[str, dict[Place, Region]]:
+        """Unowned regions next to the faction's own."""
+        known = self._view.knows.regions
+        beside = {at for own in self._view.land for at in around(own)}
+        return self._by_terrain({at for at in beside if at in known and not known[at].owner})
+
+    def _by_terrain(self, places: set[Place]) -> dict[str, dict[Place, Region]]:
+        grouped: dict[str, dict[Place, Region]] = {name: {} for name in self._view.rules.terrain}
+        for at in sorted(places, key=map_order):
+            region = self._view.knows.regions[at]
+            grouped[region.terrain][at] = region
+        return {name: regions for name, regions in grouped.items() if regions}
+
+    @cached_property
+    def sites(self) -> dict[str, list[str]]:
+        """By terrain, the buildings that the faction could put there to produce something."""
+        rules, me = self._view.rules, self._me
+        found: dict[str, list[str]] = {name: [] for name in rules.terrain}
+        for name, building in rules.buildings.items():
+            if building.produces and building.terrains and not building.deposit:
+                for terrain in terrains_for(rules, name, me.habitat, me.home_terrain):
+                    found[terrain].append(name)
+        return found
+
+    @property
+    def first_claim(self) -> tuple[str, Place] | None:
+        """Troops that a new faction can raise at once, and useful land for them to claim."""
+        rules, me = self._view.rules, self._me
+        if not me.capital:
+            return None
+        wet = rules.terrain[self._view.knows.regions[me.capital].terrain].medium == "water"
+        costs = {
+            name: element.cost
+            for name, element in rules.troops.elements.items()
+            if me.habitat in element.raised_by and element.ts and element.floats == wet
+            if not (element.resources or element.building or element.ship or element.support)
+        }
+        places = [
+            at
+            for terrain, regions in self.frontier.items()
+            if self.sites[terrain] and (rules.terrain[terrain].medium == "water") == wet
+            for at, region in regions.items()
+            if not (region.town or region.ruin)
+        ]
+        return (min(costs, key=costs.__getitem__), places[0]) if costs and places else None
+
+    @property
+    def landmarks(self) -> list[tuple[Place, Region]]:
+        """Others' towns, ruins and cave mouths, nearest to home first."""
+        known = self._view.knows.regions
+        found = [
+            (at, region)
+            for at, region in known.items()
+            if region.ruin or region.cave or (region.town and region.owner != self._me.id)
+        ]
+        home = self._me.capital or next(iter(known), "")
+        return sorted(found, key=lambda item: (distance(home, item[0]), map_order(item[0])))
+
+    @property
+    def tunnels(self) -> list[tuple[Place, Region]]:
+        """Where the faction's units stand underground, which a map of hexes cannot show."""
+        places = {a.at for a in self._me.armies.values()}
+        places |= {c.at for c in self._me.characters.values()}
+        known = self._view.knows.regions
+        return [(at, known[at]) for at in sorted(places, key=map_order) if known[at].tunnels]
+
+    @cached_property
+    def acquaintances(self) -> list["Rival"]:
+        knows = self._view.knows
+        met = {region.owner for region in knows.regions.values()}
+        met |= {army.owner for army in knows.armies} | {c.owner for c in knows.characters}
+        return [
+            rival
+            for rival in self._view.rivals
+            if not rival.destroyed
+            and (rival.id in met or not rival.my_stance == rival.their_stance == "neutral")
+        ]
+
+    @cached_property
+    def strangers(self) -> list[str]:
+        met = {rival.id for rival in self.acquaintances}
+        return [r.id for r in self._view.rivals if not (r.destroyed or r.id in met)]
+
+    @property
+    def prices(self) -> list[Price]:
+        rules = self._view.rules.troops
+        return [
+            Price(
+                design,
+                troops.troop_strength(rules, design),
+                troops.money_cost(rules, design),
+                troops.resource_cost(rules, design),
+                troops.upkeep(rules, design),
+            )
+            for design in self._me.designs.values()
+        ]

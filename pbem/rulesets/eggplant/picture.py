@@ -1,0 +1,143 @@
+"""The world as a map: what one faction knows of it, or all of it for the GM."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from pbem.core.picture import Layer, Mark, Move, Picture, Shape, Terrain, Tile
+from pbem.rulesets.eggplant.events.land import Moved
+from pbem.rulesets.eggplant.events.war import BattleFought, BattleSeen
+from pbem.rulesets.eggplant.places import Place, hex_of, is_underground
+from pbem.rulesets.eggplant.rules import FORT, Medium, Rules
+from pbem.rulesets.eggplant.state import Region, State
+from pbem.rulesets.eggplant.view import View
+
+_TERRAINS = (
+    Terrain("plains", "#dbe5a9", "grass", "."),
+    Terrain("hill", "#dcc78f", "hills", "n"),
+    Terrain("forest", "#94c283", "trees", "y"),
+    Terrain("jungle", "#62b088", "palms", "j"),
+    Terrain("swamp", "#a3b39a", "reeds", "w"),
+    Terrain("mountain", "#bbaea3", "peaks", "^"),
+    Terrain("desert", "#f3dfa2", "dunes", ":"),
+    Terrain("tundra", "#eaf0f1", "snow", "'"),
+    Terrain("underground", "#b9a9b6", "rocks", "u"),
+    Terrain("island/beach", "#f5ebcd", "dots", "i"),
+    Terrain("river", "#b4dcd6", "ripples", "/"),
+    Terrain("coastal waters", "#a9d3ec", "waves", "-"),
+    Terrain("saltwater sea", "#84b9e0", "waves", "~"),
+    Terrain("open ocean", "#6a9fd0", "none", "="),
+    Terrain("freshwater lake", "#9fcdf2", "ripples", "l"),
+    Terrain("reef", "#8ed0d2", "coral", "%"),
+    Terrain("tropical lagoon", "#a8e6dc", "palms", "g"),
+    Terrain("hydrothermal vents", "#9aa5cf", "flames", "v"),
+    Terrain("underwater cavern", "#8a9fba", "arches", "0"),
+)
+# For a terrain that a GM has added to the tables.
+_EXOTIC: Mapping[Medium, str] = {"land": "#d9bfdc", "shore": "#cfd3e8", "water": "#aab4ea"}
+_WORDS: Mapping[Shape, str] = {
+    "fort": "fortified town",
+    "person": "character",
+    "cave": "cave mouth",
+}
+
+
+class _Piece(NamedTuple):
+    at: Place
+    shape: Shape
+    owner: str = ""
+    label: str = ""
+
+
+class _Trail(NamedTuple):
+    path: Sequence[Place]
+    owner: str
+    planned: bool = False
+
+
+def picture(view: View) -> Picture:
+    me, knows = view.faction, view.knows
+    names = {me.id: me.name} | {rival.id: rival.name for rival in view.rivals}
+    pieces = [
+        *_sites(knows.regions, {me.capital}),
+        *(_Piece(a.at, "army", me.id, a.id) for a in me.armies.values()),
+        *(_Piece(c.at, "person", me.id, c.id) for c in me.characters.values() if not c.army),
+        *(_Piece(a.at, "army", a.owner) for a in knows.armies),
+        *(_Piece(c.at, "person", c.owner) for c in knows.characters if not c.army),
+        *(_Piece(e.at, "battle") for e in view.events if isinstance(e, BattleFought | BattleSeen)),
+    ]
+    trails = [
+        *(_Trail(event.path, me.id) for event in view.events if isinstance(event, Moved)),
+        *(_Trail([a.at, *a.route], me.id, True) for a in me.armies.values() if a.route),
+        *(_Trail([c.at, *c.route], me.id, True) for c in me.characters.values() if c.route),
+    ]
+    remembered = {at for at, turn in knows.last_seen.items() if turn < view.turn}
+    return Picture(
+        title="Map",
+        grid="hexes",
+        terrains=_terrains(view.rules),
+        sides=names,
+        layers=_layers(knows.regions, remembered, pieces, trails),
+        viewer=me.id,
+        words=_WORDS,
+    )
+
+
+def world_picture(state: State) -> Picture:
+    factions = state.factions.values()
+    pieces = [
+        *_sites(state.regions, {faction.capital for faction in factions}),
+        *(_Piece(a.at, "army", f.id) for f in factions for a in f.armies.values()),
+        *(_Piece(c.at, "person", f.id) for f in factions for c in f.characters.values()),
+        *(_Piece(army.at, "army") for army in state.wild.values()),
+    ]
+    return Picture(
+        title="Map",
+        grid="hexes",
+        terrains=_terrains(state.rules),
+        sides={faction.id: faction.name for faction in factions},
+        layers=_layers(state.regions, set(), pieces, ()),
+        words=_WORDS,
+    )
+
+
+def _terrains(rules: Rules) -> dict[str, Terrain]:
+    looks = {terrain.name: terrain for terrain in _TERRAINS}
+    return {
+        name: looks.get(name) or Terrain(name, _EXOTIC[terrain.medium], "crystals", name[:1])
+        for name, terrain in rules.terrain.items()
+    }
+
+
+def _sites(regions: Mapping[Place, Region], capitals: set[Place]) -> Iterator[_Piece]:
+    for at, region in regions.items():
+        if region.town:
+            shape: Shape = "fort" if FORT in region.buildings else "town"
+            yield _Piece(at, "capital" if at in capitals else shape, region.owner, region.town.name)
+        elif region.buildings:
+            yield _Piece(at, "building", region.owner)
+        if region.ruin:
+            yield _Piece(at, "ruin")
+        if region.cave:
+            yield _Piece(at, "cave")
+
+
+def _layers(
+    regions: Mapping[Place, Region],
+    remembered: set[Place],
+    pieces: Iterable[_Piece],
+    trails: Iterable[_Trail],
+) -> list[Layer]:
+    """The surface, then the underground; lists are indexed by `is_underground`."""
+    tiles: list[list[Tile]] = [[], []]
+    marks: list[list[Mark]] = [[], []]
+    moves: list[list[Move]] = [[], []]
+    for at, region in regions.items():
+        tile = Tile(hex_of(at), region.terrain, region.owner, at in remembered)
+        tiles[is_underground(at)].append(tile)
+    for at, shape, owner, label in pieces:
+        marks[is_underground(at)].append(Mark(hex_of(at), shape, owner, label))
+    for path, owner, planned in trails:
+        for below, stretch in groupby(path, is_underground):
+            moves[below].append(Move([hex_of(at) for at in stretch], owner, planned))
+    return list(map(Layer, ("Surface", "Underground"), tiles, marks, moves))
