@@ -1,20 +1,16 @@
 """Sides for a battle outside any game, and a terse reading of how it went."""
 
-from pbem.core.shipped import shipped
-from pbem.host.toml_files import convert, read_toml
+from pbem.report.templates import Templates
+from pbem.rulesets.eggplant import RULESET
 from pbem.rulesets.eggplant.battle.fight import fight
 from pbem.rulesets.eggplant.battle.forces import Force, Ground, Officer, Side
 from pbem.rulesets.eggplant.battle.plan import Plan
-from pbem.rulesets.eggplant.battle.rules import BattleRules
-from pbem.rulesets.eggplant.battle.troops import Design, TroopRules
+from pbem.rulesets.eggplant.battle.troops import Design
 from tests.support.dice import ScriptedStream
+from tests.support.eggplant import calm_rules
 
-
-def _table(name, kind):
-    return convert(read_toml(shipped("games") / "eggplant" / f"{name}.toml")[name], kind, name)
-
-
-TROOPS, RULES = _table("troops", TroopRules), _table("battle", BattleRules)
+TROOPS, RULES = calm_rules().troops, calm_rules().battle
+TEMPLATES = Templates(RULESET)
 MI = "Medium Infantry"
 PLAINS = Ground()
 HILL = Ground(defender="field", defence=1)
@@ -73,3 +69,8 @@ def losses(side_record):
 
 def fortunes(side_record):
     return [record.fortune for army in side_record.forces for record in army.officers]
+
+
+def worded(seen, kind):
+    """The player's one event of a kind, as the report words it, on one line."""
+    return " ".join(TEMPLATES.say(seen.event(kind), seen.view).split())

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import count
 
 from msgspec import structs
@@ -83,9 +84,9 @@ def _fight_in(turn: Turn, step: str, places: Iterable[Place]) -> None:
 
 def _ready_to_support(turn: Turn) -> dict[Place, list[Army]]:
     ready: dict[Place, list[Army]] = defaultdict(list)
+    is_engaged = cache(partial(sides.faces_enemies, turn))
     for army in turn.all_armies():
-        stayed = army.supports and army.stacks and army.key not in turn.paths
-        if stayed and not sides.faces_enemies(turn, army.owner, army.at):
+        if army.supports and army.key not in turn.paths and not is_engaged(army.owner, army.at):
             ready[army.supports].append(army)
     return ready
 
@@ -164,9 +165,10 @@ class _Engagement:
     def _side(self, index: int) -> Side:
         turn, place, camp = self.turn, self.place, self.camps[index]
         at_home = sides.holds_town(turn, place, camp.principal)
+        exits = sides.ways_out(turn, (army for army in camp.armies if army.at == place))
         return Side(
             tuple(contingent.force for contingent in self.contingents[index]),
-            way_out=any(sides.way_out(turn, army) for army in camp.armies if army.at == place),
+            way_out=any(refuge for _, refuge in exits),
             friendly=at_home or turn.friendly(camp.principal, place),
             unled=camp.principal in WILD,
             takes_prisoners=camp.principal not in WILD,
@@ -186,8 +188,8 @@ class _Engagement:
                     self._lose_troops(army, contingent.force, record)
                     if side.fate == "leaves" and army.stacks and army.at == self.place:
                         leaving.append(army)
-        for army in sides.in_order(leaving):
-            self._retreat(army)
+        for army, refuge in sides.ways_out(self.turn, leaving):
+            self._retreat(army, refuge)
 
     def _report(self, battle: Battle) -> None:
         turn, place, town = self.turn, self.place, land.town_name(self.region)
@@ -222,8 +224,8 @@ class _Engagement:
             self.turn.emit(army.owner, ArmyLost(army.id, self.place, trapped=False))
             self.turn.remove_army(army)
 
-    def _retreat(self, army: Army) -> None:
-        if refuge := sides.way_out(self.turn, army):
+    def _retreat(self, army: Army, refuge: Place | None) -> None:
+        if refuge:
             stand_down(army)
             self.turn.relocate(army, refuge)
             self.turn.emit(army.owner, Retreated(army.id, self.place, refuge))

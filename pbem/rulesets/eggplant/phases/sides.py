@@ -1,8 +1,9 @@
 """Who fights whom in a region, who defends it, and where a beaten army can go."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from pbem.rulesets.eggplant import forces, travel
 from pbem.rulesets.eggplant.phases.movement import why_not_enter
@@ -29,7 +30,7 @@ def in_order(armies: Iterable[Army]) -> list[Army]:
 
 def take_sides(turn: Turn, place: Place, supporters: list[Army]) -> tuple[Camp, Camp] | None:
     """The next battle in a region, if there is to be one."""
-    present = [army for army in turn.armies_at(place) if army.stacks]
+    present = turn.armies_at(place)
     strengths: Counter[str] = Counter()
     for army in present:
         strengths[army.owner] += forces.strength(turn.rules, army.stacks)
@@ -77,13 +78,12 @@ def can_enter(turn: Turn, army: Army, there: Place) -> bool:
     if there not in travel.exits(turn.regions, army.at):
         return False
     gait = travel.gait_of(turn.rules, turn.state.factions.get(army.owner), army)
-    return not why_not_enter(turn, army, gait, army.at, there) and gait.can_stop(
-        turn.regions[there]
-    )
+    barred = why_not_enter(turn, army, gait, army.at, there)
+    return not barred and gait.can_stop(turn.regions[there])
 
 
 def faces_enemies(turn: Turn, owner: str, place: Place) -> bool:
-    return any(turn.hostile(owner, a.owner, place) for a in turn.armies_at(place) if a.stacks)
+    return any(turn.hostile(owner, a.owner, place) for a in turn.armies_at(place))
 
 
 def came_from(turn: Turn, army: Army) -> Place | None:
@@ -91,20 +91,23 @@ def came_from(turn: Turn, army: Army) -> Place | None:
     return path[-2] if len(path) > 1 else None
 
 
-def way_out(turn: Turn, army: Army) -> Place | None:
-    """The region that it came from, else a friendly one, else any that is safe."""
-    if army.owner in WILD:
-        return None
-    back = came_from(turn, army)
-    exits = sorted(
-        travel.exits(turn.regions, army.at),
-        key=lambda there: (there != back, not turn.friendly(army.owner, there)),
-    )
-    return next((there for there in exits if _is_refuge(turn, army, there)), None)
+def ways_out(turn: Turn, armies: Iterable[Army]) -> Iterator[tuple[Army, Place | None]]:
+    """For armies in one region, in order: where each came from, else friendly land, else any.
+
+    Each faction's are found as things then stand, so the caller may move them as it goes.
+    """
+    for (owner, place), together in groupby(in_order(armies), lambda army: (army.owner, army.at)):
+        exits = [] if owner in WILD else travel.exits(turn.regions, place)
+        safe = [there for there in exits if _is_safe(turn, owner, there)]
+        safe.sort(key=lambda there: not turn.friendly(owner, there))
+        for army in together:
+            back = came_from(turn, army)
+            choices = [back, *safe] if back and back in safe else safe
+            yield army, next((there for there in choices if can_enter(turn, army, there)), None)
 
 
-def _is_refuge(turn: Turn, army: Army, there: Place) -> bool:
-    region = turn.regions[there]
-    if region.town and turn.hostile(army.owner, region.owner or GARRISON, there):
+def _is_safe(turn: Turn, owner: str, place: Place) -> bool:
+    region = turn.regions[place]
+    if region.town and turn.hostile(owner, region.owner or GARRISON, place):
         return False
-    return not faces_enemies(turn, army.owner, there) and can_enter(turn, army, there)
+    return not faces_enemies(turn, owner, place)

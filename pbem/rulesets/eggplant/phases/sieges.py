@@ -7,7 +7,7 @@ from msgspec import structs
 from pbem.rulesets.eggplant import forces, travel
 from pbem.rulesets.eggplant.events.war import Besieged
 from pbem.rulesets.eggplant.phases.sides import holds_town
-from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.places import Place, is_underground
 from pbem.rulesets.eggplant.rules import FORT, Rules
 from pbem.rulesets.eggplant.state import GARRISON, Army, Region
 from pbem.rulesets.eggplant.turn import Turn
@@ -40,7 +40,11 @@ def lay_sieges(turn: Turn) -> None:
         if outside and _strength(turn, outside) > _strength(turn, inside):
             region = turn.change(place, town=structs.replace(town, siege=town.siege + 1))
             news = Besieged(place, town.name, town.siege + 1, town_defence(turn.rules, region))
-            turn.emit([owner, *(army.owner for army in outside)], news)
+            # Below ground, nobody sees into the next region.
+            in_sight = [
+                a for a in outside if not is_underground(a.at) and not is_underground(place)
+            ]
+            turn.emit([owner, *(army.owner for army in in_sight)], news)
         elif town.siege:
             turn.change(place, town=structs.replace(town, siege=0))
 
