@@ -98,8 +98,11 @@ def submit_file(
     game = find_game(site, name)
     player = find_player(site, game, handle)
     require_running(game)
-    lines, turn, amends = _inside_envelope(split_lines(read_text(path)), player)
+    text = read_text(path)
+    lines, turn, amends = _inside_envelope(split_lines(text), player)
     filings = site.store.filings.of(game.name, turn or game.next_turn, player.handle)
+    if filings and not text.strip():
+        raise PbemError(f"{path} is empty. To drop the orders on file, put `; pass` in it.")
     now = max([wall_clock(), *(filing.arrived for filing in filings)])
     directive = "amend" if amends and directive == "orders" else directive
     submission = Submission(directive=directive, lines=lines, written=now, arrived=now, turn=turn)

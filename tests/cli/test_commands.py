@@ -208,6 +208,14 @@ def test_submit_refuses_a_form_for_another_player(site, tmp_path):
     assert site.orders("asmark") == []
 
 
+def test_an_empty_file_does_not_wipe_the_orders_on_file(site, tmp_path):
+    (tmp_path / "orders.txt").touch()
+    site.start().say("asmark", "orders", "HALT A1")
+
+    assert "is empty" in site.pbem("submit", "g", "asmark", tmp_path / "orders.txt", code=1).stderr
+    assert site.orders("asmark") == ["HALT A1"]
+
+
 def test_check_shows_the_receipt_and_fails_on_a_bad_line(site, tmp_path):
     (tmp_path / "orders.txt").write_text("HALT A1\nHLAT A2")
 

@@ -76,6 +76,12 @@ def test_players_always_get_nearly_a_whole_period(day, minutes, case):
     assert deadline - now >= timedelta(hours=least_hours)
 
 
+def test_cron_pasted_from_a_web_page_may_have_no_break_spaces():
+    pasted = Schedule(cron="0\xa018\xa0*\xa0*\xa0mon")
+
+    assert deadlines(pasted, "2030-01-07 18:00", 1) == ["01-14 18:00"]
+
+
 def test_a_zone_may_be_written_in_any_case():
     schedule = Schedule(hours=1, timezone="america/new york")
 
