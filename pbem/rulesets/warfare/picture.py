@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from pbem.core.picture import Layer, Mark, Move, Picture, Shape, Terrain, Tile
 from pbem.rulesets.warfare.events import Fight
-from pbem.rulesets.warfare.land import Chart, Land
+from pbem.rulesets.warfare.land import Chart, Land, Square
 from pbem.rulesets.warfare.state import State
 from pbem.rulesets.warfare.view import View
 
@@ -23,9 +23,9 @@ _SHAPES: dict[str, Shape] = {
 
 
 def picture(view: View) -> Picture:
-    fights = [Mark(event.at, "battle") for event in view.events if isinstance(event, Fight)]
+    fights = [event.at for event in view.events if isinstance(event, Fight)]
     routes = [
-        Move([unit.at, *view.routes[unit.name].way], unit.owner, planned=True)
+        [unit.at, *view.routes[unit.name].way]
         for unit in view.chart.units
         if unit.owner == view.player and unit.name in view.routes
     ]
@@ -43,23 +43,34 @@ def _drawn(
     turn: int,
     names: Mapping[str, str],
     viewer: str = "",
-    fights: Iterable[Mark] = (),
-    routes: Iterable[Move] = (),
+    fights: Iterable[Square] = (),
+    routes: Iterable[list[Square]] = (),
 ) -> Picture:
+    # The world is cut open opposite the viewer's capital, so that both neighbours are in sight.
+    capitals = (c.at for c in chart.cities if c.owner == viewer and c.kind == "capital")
+    left = next(((x - chart.width // 2) % chart.width for x, _ in capitals), 0)
+
+    def put(at: Square) -> Square:
+        return left + (at[0] - left) % chart.width, at[1]
+
     land = Land(chart)
-    tiles = [Tile(at, "lake" if at in land.lakes else "land") for at in land.around]
+    tiles = [Tile(put(at), "lake" if at in land.lakes else "land") for at in land.around]
     marks = [
-        *(Mark(city.at, _SHAPES[city.kind], city.owner) for city in chart.cities),
-        *(Mark(unit.at, _SHAPES[unit.kind], unit.owner, unit.name) for unit in chart.units),
-        *fights,
+        *(Mark(put(city.at), _SHAPES[city.kind], city.owner) for city in chart.cities),
+        *(Mark(put(unit.at), _SHAPES[unit.kind], unit.owner, unit.name) for unit in chart.units),
+        *(Mark(put(at), "battle") for at in fights),
     ]
-    moves = [Move([unit.came_from, unit.at], unit.owner) for unit in chart.units if unit.came_from]
+    moves = [
+        *(Move([put(u.came_from), put(u.at)], u.owner) for u in chart.units if u.came_from),
+        *(Move([put(at) for at in route], viewer, planned=True) for route in routes),
+    ]
     return Picture(
         title=f"The world after turn {turn}" if turn else "The world at the start",
         grid="squares",
         terrains=_TERRAINS,
         sides=names,
-        layers=[Layer("", tiles, marks, [*moves, *routes])],
+        layers=[Layer("", tiles, marks, moves)],
         viewer=viewer,
+        wraps=chart.width,
         words={"town": "city", "person": "priest", "battle": "fight"},
     )

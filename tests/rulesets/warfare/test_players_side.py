@@ -107,6 +107,10 @@ def test_only_a_units_own_nation_sees_its_route_on_the_map():
     assert [[len(m.path) for m in moves if m.planned] for moves in drawn] == [[3], []]
 
 
+def test_a_nation_at_the_edge_of_the_world_sees_both_its_neighbours_on_the_map():
+    assert "20 21 22 23 0 1 2 3 4 5 6 7 8 9 10 11 12 " in Warfare().reads("asmark")
+
+
 def without_cities(game):
     game.state.chart = structs.replace(game.state.chart, cities=game.state.chart.cities[1:])
 
