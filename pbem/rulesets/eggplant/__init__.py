@@ -3,6 +3,7 @@
 from pbem.core.ruleset import Ruleset, Seats
 from pbem.rulesets.eggplant import bots, factions, standing
 from pbem.rulesets.eggplant.battle.odds import odds
+from pbem.rulesets.eggplant.bots.at_random import random_orders
 from pbem.rulesets.eggplant.check import check
 from pbem.rulesets.eggplant.events import AnyEvent
 from pbem.rulesets.eggplant.faults import faults
@@ -32,7 +33,8 @@ RULESET = Ruleset(
     resolve=resolve,
     view=view,
     outcome=standing.outcome,
-    bots={"builder": bots.builder},
+    bots=bots.BOTS,
+    random_orders=random_orders,
     picture=picture,
     world_picture=world_picture,
     faults=faults,

@@ -42,6 +42,12 @@ def towards(place: Place, direction: str) -> Place | None:
     return around(place)[hexes.DIRECTIONS.index(direction)]
 
 
+def direction(here: Place, there: Place) -> str:
+    if there == other_level(here):
+        return DOWN if is_underground(there) else UP
+    return hexes.DIRECTIONS[around(here).index(there)]
+
+
 def distance(a: Place, b: Place) -> int:
     return hexes.distance(hex_of(a), hex_of(b)) + (is_underground(a) != is_underground(b))
 

@@ -1,30 +1,28 @@
 """Players that are programs. They see a view and write orders, as people do."""
 
+from functools import partial
+
 from pbem.core.dice import Dice
-from pbem.rulesets.eggplant import travel
+from pbem.rulesets.eggplant.bots import court, diplomat, general, spymaster, temperaments
+from pbem.rulesets.eggplant.bots.mind import Mind
+from pbem.rulesets.eggplant.bots.steward import Steward
 from pbem.rulesets.eggplant.view import View
 
 
-def builder(view: View, dice: Dice) -> str:
-    """Raises a company, claims the land round about, and farms it."""
-    me, regions = view.faction, view.knows.regions
-    lines = []
-    if not me.armies and not me.queue and me.capital:
-        troops = "Aquatic Warriors" if me.habitat == "aquatic" else "Medium Infantry"
-        lines.append(f"RECRUIT 3 {troops} AT {me.capital}")
-    for army in me.armies.values():
-        gait = travel.army_gait(view.rules, army.stacks)
-        open_land = [
-            place
-            for place in travel.exits(regions, army.at)
-            if not (regions[place].owner or regions[place].town or regions[place].ruin)
-            and gait.can_enter(regions[army.at], regions[place])
-        ]
-        if open_land:
-            lines += [f"MOVE {army.id} TO {dice('march').choice(open_land)}", f"CLAIM {army.id}"]
-    queued = [work.at for work in me.queue]
-    for place in view.land:
-        farmland = regions[place].terrain in view.rules.buildings["Farm"].terrains
-        if farmland and not regions[place].buildings and place not in queued:
-            lines.append(f"BUILD Farm AT {place}")
-    return "\n".join(lines)
+def play(temperament: temperaments.Temperament, view: View, dice: Dice) -> str:
+    if view.faction.destroyed:
+        return ""
+    mind = Mind(view, dice, temperament)
+    diplomat.take_sides(mind)
+    Steward(mind).run()
+    general.command(mind)
+    court.direct(mind)
+    spymaster.judge_prisoners(mind)
+    return "\n".join(mind.lines)
+
+
+BOTS = {
+    "builder": partial(play, temperaments.BUILDER),
+    "conqueror": partial(play, temperaments.CONQUEROR),
+    "schemer": partial(play, temperaments.SCHEMER),
+}

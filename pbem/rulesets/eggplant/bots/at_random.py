@@ -1,0 +1,111 @@
+"""Well-formed orders with no thought behind them: the yardstick for bots, and a crash test."""
+
+import re
+
+from pbem.core.dice import Dice
+from pbem.rulesets.eggplant.places import DIRECTIONS
+from pbem.rulesets.eggplant.view import View
+
+_ORDERS_A_TURN = 20
+_COMMON = (
+    "MOVE {army} {way} {way}",
+    "MOVE {army} TO {place}",
+    "MOVE {character} {way} {way}",
+    "CLAIM {army}",
+    "BUILD {building} AT {own}",
+    "RECRUIT {few} {troops} AT {town}",
+    "RECRUIT {few} {troops} AT {town} INTO {army}",
+    "HIRE {class} AT {town}",
+)
+_RARE = (
+    "GIVE {money} TO {rival}",
+    "GIVE {few} {goods} TO {rival}",
+    "GIVE {army} TO {rival}",
+    "GIVE REGION {own} TO {rival}",
+    "GIVE MAP TO {rival}",
+    "DECLARE {rival} {stance}",
+    "NAME {character} {name}",
+    "NAME {army} {name}",
+    "NAME {town} {name}",
+    "CAPITAL {town}",
+    "LEADER {character}",
+    "ABANDON {own}",
+    "SELL {few} {goods}",
+    "BUILD {building} AT {place} FROM {town}",
+    "BUILD {building}",
+    "UPGRADE {building} AT {town}",
+    "DISMANTLE {building} AT {own}",
+    "DESIGN {name} AS {troops} TROOPS {quality} EQUIPMENT {equipment}",
+    "DESIGN {name} AS {troops} FANATIC",
+    "HIRE {class} AT {town} AS {character}",
+    "CANCEL {work}",
+    "MOVE {character} TO {place}",
+    "HALT {army}",
+    "TRANSFER {few} {serving} FROM {army} TO {army}",
+    "TRANSFER ALL {serving} FROM {army} TO {army}",
+    "DISBAND {few} {serving} FROM {army}",
+    "DISBAND {army}",
+    "DISBAND {character}",
+    "RAZE {army} {building}",
+    "RAZE {army} ALL",
+    "SUPPORT {army} {way}",
+    "PLAN {army} OPEN {strategy} LOSING {strategy} RETREAT {few}0",
+    "JOIN {character} {army}",
+    "LEAVE {character}",
+    "SPEAK {character}",
+    "TEACH {character} {character} {skill}",
+    "STUDY {character} {skill}",
+    "PROSPECT {character}",
+    "EXPLORE {character}",
+    "NEGOTIATE {character} BY {skill} WITH {money}",
+    "CAST {character} {ritual}",
+    "CAST {character} {ritual} AT {place}",
+    "SPY {character} ON {topic}",
+    "PROPAGANDA {character}",
+    "STEAL {character} {goods}",
+    "ASSASSINATE {character} {foreigner}",
+    "SWAY {character} {foreigner} BY {skill} WITH {money}",
+    "INTERROGATE {character} {foreigner} ON {topic}",
+    "INTERROGATE {foreigner} ON {topic}",
+    "RELEASE {foreigner}",
+    "EXECUTE {foreigner}",
+)
+
+
+def random_orders(view: View, dice: Dice) -> str:
+    stream, words = dice("random"), _vocabulary(view)
+    forms = [stream.choice(_COMMON if stream.chance(50) else _RARE) for _ in range(_ORDERS_A_TURN)]
+    return re.sub(r"\{(\w+)\}", lambda blank: stream.choice(words[blank[1]]), "\n".join(forms))
+
+
+def _vocabulary(view: View) -> dict[str, list[str]]:
+    me, rules = view.faction, view.rules
+    names = {
+        "building": list(rules.buildings),
+        "troops": [*me.designs, *rules.troops.elements],
+        "serving": ["Bowmen", *(s.design.name for army in me.armies.values() for s in army.stacks)],
+        "class": list(rules.classes),
+        "goods": rules.goods,
+        "quality": list(rules.troops.qualities),
+        "equipment": list(rules.troops.equipment),
+        "skill": [*rules.characters.skills, *rules.abilities],
+        "ritual": list(rules.magic.rituals),
+        "topic": ["Wealth", "towns", "army", *rules.goods],
+        "name": ["Anvil", "Brook", "Cinder"],
+    }
+    strangers = [*view.knows.characters, *view.captives]
+    return {blank: [f'"{name}"' for name in options] for blank, options in names.items()} | {
+        "army": [*me.armies, *me.armies, "A1", f"A{len(me.armies) + 1}"],
+        "character": [*me.characters, f"C{len(me.characters) + 1}"],
+        "foreigner": [f"{view.rivals[0].id}.C1", *(f"{c.owner}.{c.id}" for c in strangers)],
+        "rival": [rival.id for rival in view.rivals],
+        "place": list(view.knows.regions),
+        "own": view.land or ["0,0"],
+        "town": [town.at for town in view.towns] or ["0,0"],
+        "work": ["Q1", *(work.id for work in me.queue)],
+        "way": list(DIRECTIONS),
+        "few": ["1", "2", "3", "8"],
+        "money": ["10K", "100K", "1M"],
+        "stance": ["ALLY", "NEUTRAL", "ENEMY"],
+        "strategy": ["Attack", "All-Out Attack", "Defense", "Raid", "Parley", "Full Retreat"],
+    }

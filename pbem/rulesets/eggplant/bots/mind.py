@@ -1,0 +1,186 @@
+"""What a bot makes of its view, and how it finds its way about."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from pbem.core import hexes
+from pbem.core.dice import Dice
+from pbem.rulesets.eggplant import travel
+from pbem.rulesets.eggplant.bots.temperaments import Temperament
+from pbem.rulesets.eggplant.places import (
+    Place,
+    around,
+    direction,
+    hex_of,
+    is_underground,
+    other_level,
+)
+from pbem.rulesets.eggplant.prerequisites import terrains_for
+from pbem.rulesets.eggplant.state import GARRISON, WILD, Character, Region, SeenArmy
+from pbem.rulesets.eggplant.view import OwnArmy, View
+
+Unit = OwnArmy | Character
+Route = list[Place]
+
+GUARD = "A2"  # the army that keeps the capital
+_FRONTIERS_WEIGHED = 8
+
+
+class Mind:
+    def __init__(self, view: View, dice: Dice, temperament: Temperament) -> None:
+        self.view, self.rules, self.me = view, view.rules, view.faction
+        self.regions = view.knows.regions
+        self.temperament = temperament
+        self.dice = dice("bot")
+        self.lines: list[str] = []
+
+        rivals = [rival for rival in view.rivals if not rival.destroyed]
+        self.enemies = [r.id for r in rivals if "enemy" in (r.my_stance, r.their_stance)]
+        self.allies = [r.id for r in rivals if r.my_stance == r.their_stance == "ally"]
+        self.strangers = [r.id for r in rivals if r.id not in (*self.enemies, *self.allies)]
+        self.foreign_towns = [
+            at for at, r in self.regions.items() if r.town and r.owner != self.me.id
+        ]
+        self.armies_at: dict[Place, list[SeenArmy]] = defaultdict(list)
+        for army in view.knows.armies:
+            self.armies_at[army.at].append(army)
+        self.threats = [army for army in view.knows.armies if self.is_foe(army.owner)]
+
+        free = [army for army in self.me.armies.values() if army.id != GUARD]
+        lone = [army for army in free if sum(stack.count for stack in army.stacks) == 1]
+        self.pioneers = lone[: temperament.pioneers]
+        self.fleets = [a for a in free if a not in self.pioneers and self.gait(a).has_ships]
+        self.columns = [a for a in free if a not in self.pioneers and a not in self.fleets]
+        self.host = max(self.columns, key=lambda army: army.ts, default=None)
+
+    def say(self, line: str) -> None:
+        self.lines.append(line)
+
+    def is_foe(self, owner: str) -> bool:
+        return owner in self.enemies or (owner in WILD and owner != GARRISON)
+
+    def hired(self, kind: str) -> int:
+        """Those in the queue too."""
+        serving = sum(character.kind == kind for character in self.me.characters.values())
+        return serving + sum(work.what == kind for work in self.me.queue)
+
+    @cached_property
+    def buildings(self) -> Counter[str]:
+        """Those in the queue too."""
+        standing = Counter(name for at in self.view.land for name in self.regions[at].buildings)
+        return standing + Counter(work.what for work in self.me.queue if work.kind == "building")
+
+    def ground_for(self, building: str) -> list[str]:
+        return terrains_for(self.rules, building, self.me.habitat, self.me.home_terrain)
+
+    def gait(self, unit: Unit) -> travel.Gait:
+        if isinstance(unit, Character):
+            return travel.character_gait(self.rules, self.me.habitat)
+        return travel.army_gait(self.rules, unit.stacks)
+
+    @cached_property
+    def _dangers(self) -> set[Place]:
+        """Where there are foes, or ruins that have not been seen to be clear."""
+        seen, turn = self.view.knows.last_seen, self.view.turn
+        ruins = {at for at, region in self.regions.items() if region.ruin and seen[at] < turn}
+        return ruins | {army.at for army in self.threats}
+
+    @cached_property
+    def _closed(self) -> set[Place]:
+        return {at for at in self.foreign_towns if self.regions[at].owner in self.strangers}
+
+    def spread(self, unit: Unit, reach: int) -> Iterator[tuple[Place, Callable[[Place], Route]]]:
+        """Known regions by their number of steps away, each with the means to get its route.
+
+        It goes up to a danger but not through one.
+        """
+        gait, regions = self.gait(unit), self.regions
+        is_army = isinstance(unit, OwnArmy)
+        closed: Collection[Place] = self._closed if is_army else ()
+        dangers: Collection[Place] = self._dangers if is_army else ()
+        came_from = {unit.at: unit.at}
+
+        def route_to(place: Place) -> Route:
+            route = []
+            while place != unit.at:
+                route.append(place)
+                place = came_from[place]
+            return route[::-1]
+
+        ring = [unit.at] if unit.at in regions else []
+        for _ in range(reach + 1):
+            outer = []
+            for here in ring:
+                yield here, route_to
+                if here in dangers and here != unit.at:
+                    continue
+                for there in travel.exits(regions, here):
+                    if (
+                        there not in came_from
+                        and there not in closed
+                        and gait.can_enter(regions[here], regions[there])
+                    ):
+                        came_from[there] = here
+                        outer.append(there)
+            ring = outer
+
+    def way_to(self, unit: Unit, goals: Collection[Place], reach: int = 30) -> Route | None:
+        """To the nearest of them."""
+        if goals:
+            for place, route_to in self.spread(unit, reach):
+                if place in goals:
+                    return route_to(place)
+        return None
+
+    def march(self, unit: Unit, route: Route) -> None:
+        """A route that is already being followed needs no order."""
+        if not route and unit.route:
+            self.say(f"HALT {unit.id}")
+        elif route != unit.route:
+            steps = (direction(a, b) for a, b in pairwise([unit.at, *route]))
+            self.say(f"MOVE {unit.id} {' '.join(steps)}")
+
+    def explore(self, unit: Unit) -> None:
+        """Towards a rival's border if it knows one, and else where there is most to see."""
+        if unit.route:
+            return
+        best: tuple[int, Route] = (0, [])
+        weighed = 0
+        for place, route_to in self.spread(unit, reach=20):
+            unknown = self._unknown_beside(place)
+            if unknown and place not in self._dangers:
+                route = route_to(place)
+                foreign = self.regions[place].owner not in ("", self.me.id)
+                merit = 30 + 2 * len(unknown) + 12 * foreign - 2 * len(route) + self.dice.die(4)
+                merit -= self._off_centre(place)
+                best = max(best, (merit, [*route, *self._into(unit, place, unknown)]))
+                weighed += 1
+                if weighed == _FRONTIERS_WEIGHED:
+                    break
+        if best[1]:
+            self.march(unit, best[1])
+
+    def _off_centre(self, place: Place) -> int:
+        return hexes.distance(hex_of(place), (self.view.width // 2, self.view.height // 2)) // 2
+
+    def _unknown_beside(self, place: Place) -> list[Place]:
+        region: Region = self.regions[place]
+        if is_underground(place):
+            beside = [around(place)[hexes.DIRECTIONS.index(way)] for way in region.tunnels]
+        else:
+            beside = [there for there in around(place) if self._on_map(there)]
+        beside += [other_level(place)] * region.cave
+        return [there for there in beside if there not in self.regions]
+
+    def _on_map(self, place: Place) -> bool:
+        x, y = hex_of(place)
+        return 0 <= x < self.view.width and 0 <= y < self.view.height
+
+    def _into(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
+        """An army steps into the unknown only where it cannot look first."""
+        blind = [place for place in unknown if is_underground(place) or is_underground(edge)]
+        options = blind if isinstance(unit, OwnArmy) else unknown
+        surface = [place for place in options if not is_underground(place)]
+        return [self.dice.choice(surface or options)] if options else []

@@ -1,0 +1,63 @@
+"""What sets one bot apart from another."""
+
+from typing import NamedTuple
+
+
+class Temperament(NamedTuple):
+    army_percent: int  # of its income, that it will spend on upkeep in peace
+    war_percent: int
+    pioneers: int  # lone companies that claim land
+    edge: int  # the advantage in battle that it wants before it attacks
+    starts_wars: bool
+    makes_friends: bool
+    ruthless: bool
+    spies: int
+    # What it builds in its capital, or hires there, once its needs are met; in this order.
+    ambitions: tuple[str, ...]
+
+
+# It never changes a stance, makes a gift or kills a prisoner, so it can mind a player's seat.
+BUILDER = Temperament(
+    army_percent=30,
+    war_percent=65,
+    pioneers=2,
+    edge=3,
+    starts_wars=False,
+    makes_friends=False,
+    ruthless=False,
+    spies=0,
+    ambitions=("War Academy", "Fort", "Town", "Sanctuary", "Priest", "Mage Tower", "Mage", "Town"),
+)
+CONQUEROR = Temperament(
+    army_percent=60,
+    war_percent=75,
+    pioneers=1,
+    edge=1,
+    starts_wars=True,
+    makes_friends=False,
+    ruthless=True,
+    spies=0,
+    ambitions=("War Academy", "Forge", "Fort", "Barracks", "Mage Tower", "Mage", "Town"),
+)
+SCHEMER = Temperament(
+    army_percent=35,
+    war_percent=60,
+    pioneers=1,
+    edge=3,
+    starts_wars=True,
+    makes_friends=True,
+    ruthless=True,
+    spies=2,
+    ambitions=(
+        "Spy Academy",
+        "War Academy",
+        "Mage Tower",
+        "Mage",
+        "Assassin Guild",
+        "Assassin",
+        "Fort",
+        "Sanctuary",
+        "Inquisitor",
+        "Town",
+    ),
+)
