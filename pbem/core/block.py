@@ -12,6 +12,8 @@ from pbem.core.text import split_lines, tidy
 
 MOST_LINES = 5_000
 LONGEST_LINE = 2_000
+# Characters tidied and parsed, rereadings included. At the two limits above it would take minutes.
+_MOST_EFFORT = 1_000_000
 # No mail program wraps a line that, with its next word, is shorter than this.
 _NARROWEST_WRAP = 60
 _MOST_WRAPS = 40
@@ -55,13 +57,35 @@ class _Typed(NamedTuple):
     text: str  # tidy, with its comment
 
 
+class _Metered:
+    """A parser that gives up on a block once it has cost too much."""
+
+    def __init__(self, parser: OrderParser) -> None:
+        self.verbs, self.keywords, self.examples = parser.verbs, parser.keywords, parser.examples
+        self._parse = parser.parse
+        self._effort = 0
+
+    def charge(self, text: str) -> str:
+        self._effort += len(text)
+        if self._effort > _MOST_EFFORT:
+            raise PbemError(
+                f"A block may hold at most about {_MOST_EFFORT // 2:,} characters, and fewer if "
+                "its lines are wrapped; send a shorter one."
+            )
+        return text
+
+    def parse(self, line: str) -> Order:
+        return self._parse(self.charge(line))
+
+
 def read_block(parser: OrderParser, lines: str | Iterable[str]) -> Block:
     """Lines are numbered from 1, blank ones aside, as mail programs add those."""
-    typed = _typed_lines(split_lines(lines) if isinstance(lines, str) else lines)
+    metered = _Metered(parser)
+    typed = _typed_lines(metered, split_lines(lines) if isinstance(lines, str) else lines)
     block = Block([], [])
     position = 0
     while position < len(typed):
-        result, used = _read_with_wraps(parser, typed[position : position + _MOST_WRAPS])
+        result, used = _read_with_wraps(metered, typed[position : position + _MOST_WRAPS])
         position += used
         if isinstance(result, Line):
             block.lines.append(result)
@@ -70,11 +94,11 @@ def read_block(parser: OrderParser, lines: str | Iterable[str]) -> Block:
     return block
 
 
-def _typed_lines(lines: Iterable[str]) -> list[_Typed]:
+def _typed_lines(parser: _Metered, lines: Iterable[str]) -> list[_Typed]:
     typed: list[_Typed] = []
     for line in lines:
         # One character past the limit is enough to refuse the line.
-        text = tidy(line) if len(line) <= LONGEST_LINE else line[: LONGEST_LINE + 1]
+        text = tidy(parser.charge(line)) if len(line) <= LONGEST_LINE else line[: LONGEST_LINE + 1]
         if text:
             typed.append(_Typed(len(typed) + 1, text))
         if len(typed) > MOST_LINES:
@@ -92,7 +116,7 @@ def _bare(text: str) -> tuple[str, bool]:
     return text.removeprefix("@").strip().rstrip("., "), text.startswith("@")
 
 
-def _read(parser: OrderParser, typed: _Typed) -> tuple[Line | Mistake | None, bool]:
+def _read(parser: _Metered, typed: _Typed) -> tuple[Line | Mistake | None, bool]:
     """What one line holds, and whether more words might finish it."""
     if len(typed.text) > LONGEST_LINE:
         message = f"A line may hold at most {LONGEST_LINE:,} characters; shorten it."
@@ -108,7 +132,7 @@ def _read(parser: OrderParser, typed: _Typed) -> tuple[Line | Mistake | None, bo
 
 
 def _read_with_wraps(
-    parser: OrderParser, typed: Sequence[_Typed]
+    parser: _Metered, typed: Sequence[_Typed]
 ) -> tuple[Line | Mistake | None, int]:
     """Reads the first line with any that were wrapped off it, and says how many that took."""
     result, unfinished = _read(parser, typed[0])
@@ -126,9 +150,7 @@ def _read_with_wraps(
     return result, used
 
 
-def _may_continue(
-    parser: OrderParser, joined: str, before: str, after: str, unfinished: bool
-) -> bool:
+def _may_continue(parser: _Metered, joined: str, before: str, after: str, unfinished: bool) -> bool:
     """Whether `after` may be the rest of `joined`, whose last line as typed is `before`."""
     text, repeats = _bare(after)
     word = text.partition(" ")[0]
@@ -153,29 +175,29 @@ def _has_comment(text: str) -> bool:
     return ";" in text and _BEFORE_COMMENT.fullmatch(text) is None
 
 
-def _is_order(parser: OrderParser, text: str) -> bool:
+def _is_order(parser: _Metered, text: str) -> bool:
     return isinstance(_read(parser, _Typed(0, text))[0], Line)
 
 
-def _takes_any_word(parser: OrderParser, text: str) -> bool:
+def _takes_any_word(parser: _Metered, text: str) -> bool:
     result, unfinished = _read(parser, _Typed(0, f"{text} Xyzzy"))
     return unfinished or isinstance(result, Line)
 
 
-def _is_next_keyword(parser: OrderParser, text: str, word: str) -> bool:
+def _is_next_keyword(parser: _Metered, text: str, word: str) -> bool:
     if word.upper() not in parser.keywords:
         return False
     result, unfinished = _read(parser, _Typed(0, f"{text} {word}"))
     return result.text.endswith(word.upper()) if isinstance(result, Line) else unfinished
 
 
-def _is_misspelt_order(parser: OrderParser, text: str) -> bool:
+def _is_misspelt_order(parser: _Metered, text: str) -> bool:
     word, _, rest = text.partition(" ")
     verb = closest(word, parser.verbs)
     return bool(verb) and _is_order(parser, f"{verb} {rest}")
 
 
-def _resembles_order(parser: OrderParser, text: str) -> bool:
+def _resembles_order(parser: _Metered, text: str) -> bool:
     opening = text.split()[:2]
     if any(word.upper() in parser.verbs or _ORDER_WORD.fullmatch(word) for word in opening):
         return True

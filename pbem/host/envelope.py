@@ -172,6 +172,8 @@ def _block(lines: Sequence[Line], position: int, start: _Start) -> tuple[Block, 
     if block.directive in _WITH_BODY:
         body, closed, position = _body(lines, position, quoted)
         if block.directive == "press":
+            if not closed and _ends_in_a_quote(lines, position):
+                block = block.faulted("press-holds-quote")
             block = _checked_press(block, body, closed)
         elif block.directive == "join" and not closed:
             body, closed = [], True  # it has no sheet, and what follows is chat
@@ -224,6 +226,12 @@ def _body(lines: Sequence[Line], start: int, quoted: bool) -> tuple[list[Line], 
         signed |= bool(line.starts)
     typed = (n for n, line in enumerate(body) if line.starts or line.quoted != quoted)
     return body[: next(typed, len(body))], False, position
+
+
+def _ends_in_a_quote(lines: Sequence[Line], position: int) -> bool:
+    """Whether an `#end` comes before the next directive."""
+    rest = (line.text for line in islice(lines, position, None))
+    return bool(_END.match(next((text for text in rest if _END.match(text) or _start(text)), "")))
 
 
 def _checked_press(block: Block, body: list[Line], closed: bool) -> Block:

@@ -6,7 +6,7 @@ from datetime import datetime
 from email import policy
 from email.header import Header
 from email.message import EmailMessage, MIMEPart
-from email.utils import format_datetime, formataddr
+from email.utils import format_datetime
 
 from msgspec import Struct
 
@@ -39,7 +39,6 @@ class Letter(Struct, frozen=True, kw_only=True):
     attachments: tuple[Attachment, ...] = ()
     in_reply_to: str = ""
     references: tuple[str, ...] = ()
-    sender_name: str = ""
 
 
 def new_message_id(sender: str) -> str:
@@ -79,10 +78,8 @@ def _headers(letter: Letter) -> dict[str, str]:
     parent = letter.in_reply_to if MESSAGE_ID.fullmatch(letter.in_reply_to) else ""
     thread = [id for id in dict.fromkeys((*letter.references, parent)) if MESSAGE_ID.fullmatch(id)]
     del thread[1:-_MOST_REFERENCES]
-    name = _one_line(letter.sender_name)
-    sender = _address(letter.sender)
     return {
-        "From": formataddr((name, sender)) if name.isascii() else f"{_encoded(name)}\n <{sender}>",
+        "From": _address(letter.sender),
         "To": _address(letter.to),
         "Subject": _encoded(_one_line(letter.subject)),
         "Date": format_datetime(letter.date),

@@ -1,4 +1,4 @@
-"""A body as lines, each known as typed or quoted. Structure is trusted, as words get translated."""
+"""A body as lines, each known as typed or quoted: by structure where it can be, in any language."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -132,7 +132,8 @@ def _attribution(lines: Sequence[str], marks_follow: bool) -> int:
     last = lines[-1]
     if not colon or ";" in last:
         return 0
-    return int(marks_follow or bool(_ADDRESS.search(last) and _WROTE.search(last)))
+    dated = len(_WHEN.findall(last)) > 1  # a day and a time
+    return int(marks_follow or bool(dated or _ADDRESS.search(last) or _WROTE.search(last)))
 
 
 def _heads_original(lines: Sequence[str]) -> bool:

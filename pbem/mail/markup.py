@@ -15,7 +15,7 @@ from pbem.mail.lines import Boundary, Line
 
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)"
-    r"|<(?P<unseen>script|style|title)\b.*?(?:</(?P=unseen)\s*>|\Z)"
+    r"|<(?P<unseen>script|style|title)\b(?! ?/>).*?(?:</(?P=unseen)\s*>|\Z)"
     r"|<(?P<closes>/?)(?P<tag>[a-z][^\s/>]*)"
     r"""(?P<attributes>(?:[^>=]+|=\s?"[^"]*"|=\s?'[^']*'|=){0,200})[^>]*>?"""
     r"|<[!?][^>]*>?",

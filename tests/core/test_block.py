@@ -152,3 +152,8 @@ def test_orders_survive_wrapping_at_any_usual_width(lines, width):
 def test_no_text_costs_the_orders_round_it(noise):
     understood, _ = read(f"GIVE 5 TO ulm\n{noise}\nRETREAT A2")
     assert (understood[0], understood[-1]) == ("GIVE 5 TO ulm", "RETREAT A2")
+
+
+def test_a_block_of_nothing_but_the_longest_lines_is_refused_before_it_is_parsed():
+    with pytest.raises(PbemError, match="500,000 characters"):
+        read(f"MOVE A1{' N' * 990}\n" * 5000)

@@ -152,6 +152,7 @@ def test_each_directive_is_read(text, expected):
         (f"#press {LOGIN} TO ulm\n> Our treasury\n#end", Fault("press-holds-quote")),
         (f"#press {LOGIN} TO ulm\nHi\n-- \nMy own name\n#end", Fault("press-holds-quote")),
         (f"#press {LOGIN} TO ulm\nHi\nSent from my iPhone\n#end", Fault("press-holds-quote")),
+        (f"#press {LOGIN} TO ulm\nAbysia wrote:\nWar!\n#end", Fault("press-holds-quote")),
         (f"#press {LOGIN} TO ulm\n\n#end", Fault("press-empty")),
     ],
 )

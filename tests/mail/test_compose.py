@@ -63,14 +63,11 @@ def test_a_reply_says_re_once():
 
 
 def test_text_in_any_script_survives():
-    letter = replace(
-        LETTER, subject="Ход 3 " * 20 + "é", text="Привет\n", sender_name="Spielleiter Ä"
-    )
+    letter = replace(LETTER, subject="Ход 3 " * 20 + "é", text="Привет\n")
 
     message = parsed(compose(letter))
 
     assert message["Subject"] == letter.subject
-    assert message["From"].addresses[0].display_name == "Spielleiter Ä"
     assert message.get_content().strip() == "Привет"
 
 
@@ -82,7 +79,7 @@ def test_text_in_any_script_survives():
 @example("é" * 3000)
 def test_no_text_becomes_a_header_or_breaks_the_rules_of_smtp(text):
     file = Attachment(text, "text/plain", b"x")
-    letter = replace(LETTER, subject=text, text=text, html=text, sender_name=text)
+    letter = replace(LETTER, subject=text, text=text, html=text)
     raw = compose(replace(letter, in_reply_to=text, references=(text,), attachments=(file,)))
 
     message = parsed(raw)
@@ -91,5 +88,4 @@ def test_no_text_becomes_a_header_or_breaks_the_rules_of_smtp(text):
     assert all(len(line) <= 998 and b"\n" not in line for line in raw.split(b"\r\n"))
     assert "Bcc" not in message
     assert "\n" not in message.get("Subject", "")
-    assert [each.addr_spec for each in message["From"].addresses] == [LETTER.sender]
     assert not any(value.defects for part in message.walk() for value in part.values())

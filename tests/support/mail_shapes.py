@@ -175,6 +175,8 @@ REPLIES = {
     ),
     "no_marks_japanese": text_reply("2025年3月3日(月) 18:00 Host <host@example.org>:", ""),
     "no_marks_finnish": text_reply("ma 3.3.2025 klo 18.00 Host (host@example.org) kirjoitti:", ""),
+    "no_marks_czech": text_reply("Dne 3.3.2025 v 18:00 Hostitel napsal(a):", ""),
+    "no_marks_and_no_date": text_reply("Game host wrote:", ""),
     "german_fields": text_reply(GERMAN_FIELDS, ""),
     "chinese_fields": text_reply(CHINESE_FIELDS, ""),
     "original_message": text_reply("-------- Original message --------", ""),

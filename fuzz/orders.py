@@ -1,0 +1,33 @@
+"""Fuzzes the order parser with Eggplant's grammar. See docs/mail.md."""
+
+import sys
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["pbem.core", "pbem.rulesets", "lark"]):
+    from pbem.core.block import read_block
+    from pbem.host.rulesets import find_ruleset, parser_for, sample_orders
+
+    RULESET = find_ruleset("eggplant")
+    PARSER = parser_for(RULESET)
+
+
+def read_and_read_back(data: bytes) -> None:
+    block = read_block(PARSER, data.decode(errors="replace"))
+    for mistake in block.mistakes:
+        assert mistake.message
+        assert 0 <= mistake.column <= len(mistake.text)
+    for line in block.lines:
+        # Filed orders are kept as canonical text, and come back in the next order form.
+        assert PARSER.parse(line.order.text) == line.order
+        assert [again.text for again in read_block(PARSER, line.text).lines] == [line.text]
+
+
+if __name__ == "__main__":
+    corpus = Path(sys.argv[1])
+    corpus.mkdir(exist_ok=True)
+    for number, order in enumerate(sample_orders(RULESET)):
+        (corpus / f"seed-{number}").write_text(f"{order} ; a comment\n@{order.lower()}")
+    atheris.Setup(sys.argv, read_and_read_back)
+    atheris.Fuzz()
