@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _KEYWORD = re.compile("[A-Z][A-Z-]*")
 _MOST_CHOICES_LISTED = 8
+_LINES_REMEMBERED = 8_192
 
 
 class Order(Struct, frozen=True, kw_only=True):
@@ -64,6 +66,8 @@ class OrderParser:
             import_paths=list(import_paths),
             edit_terminals=self._make_keyword,
         )
+        # A line is read when it is filed, again for its turn, and often again by the next player.
+        self._remembered = lru_cache(_LINES_REMEMBERED)(self._parse)
         first = self._lark.parse_interactive("").choices()
         self.keywords = frozenset(self._keywords.values())
         self.verbs = sorted(word for name, word in self._keywords.items() if name in first)
@@ -83,6 +87,9 @@ class OrderParser:
 
     def parse(self, line: str) -> Order:
         """The order on a tidy line that has no comment."""
+        return self._remembered(line)
+
+    def _parse(self, line: str) -> Order:
         from lark import Token, UnexpectedInput
 
         parser = self._lark.parse_interactive(line)
