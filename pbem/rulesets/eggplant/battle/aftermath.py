@@ -28,7 +28,7 @@ class Ending:
         self.rules = fighter.rules.aftermath
         self.casualties = fighter.casualties
         self._changes: dict[str, int] = {}
-        self._fortunes: dict[int, OfficerRecord] = {}
+        self._fortunes: dict[int, OfficerRecord] = {}  # by identity: two officers may be alike
         self.fate: Fate
         if fighter.casualties == enemy.casualties == DESTROYED:
             self._become("both spent", self.rules.both_destroyed)

@@ -14,7 +14,8 @@ from pbem.rulesets.eggplant.battle.record import Battle
 from pbem.rulesets.eggplant.rolls import Target
 from pbem.rulesets.eggplant.rules import Rules
 
-BATTLES = 2_000  # enough to be within about two points of the true chance
+MOST_BATTLES = 2_000
+MOST_WORK = 24_000  # battles, times the stacks and characters in each
 
 
 class Losses(Struct, frozen=True):
@@ -38,6 +39,7 @@ class Prospects(Struct, frozen=True):
 
 class Odds(Struct, frozen=True):
     battles: int
+    doubt: int  # two standard errors of an even chance, in points
     terrain: str
     ground: Ground
     in_the_dark: float
@@ -53,18 +55,21 @@ def odds(rules: Rules, text: str, parser: OrderParser, dice: Dice) -> Odds:
     afloat = ground.medium == "water"
     question.defender.friendly |= ground.town
     sides = question.attacker.side(afloat=afloat), question.defender.side(afloat=afloat)
-    battles = [fight(rules.troops, rules.battle, sides, ground, dice()) for _ in range(BATTLES)]
+    size = sum(len(p.stacks) + len(p.officers) for p in (question.attacker, question.defender))
+    trials = min(MOST_BATTLES, MOST_WORK // size)
+    battles = [fight(rules.troops, rules.battle, sides, ground, dice()) for _ in range(trials)]
 
-    in_the_dark = 100 * sum(battle.dark for battle in battles) / BATTLES
+    in_the_dark = 100 * sum(battle.dark for battle in battles) / trials
     typical = next(battle for battle in battles if battle.dark == (in_the_dark > 50))
     attacker, defender = (_prospects(battles, typical, side) for side in (0, 1))
     return Odds(
-        battles=BATTLES,
+        battles=trials,
+        doubt=round(100 / trials**0.5),
         terrain=question.terrain,
         ground=ground,
         in_the_dark=in_the_dark,
         stalemates=round(100 - attacker.wins - defender.wins, 2),
-        rounds=sum(len(battle.rounds) for battle in battles) / BATTLES,
+        rounds=sum(len(battle.rounds) for battle in battles) / trials,
         attacker=attacker,
         defender=defender,
     )
@@ -78,21 +83,22 @@ def _ground(rules: Rules, question: Question) -> Ground:
 
 
 def _prospects(battles: Sequence[Battle], typical: Battle, index: int) -> Prospects:
+    trials = len(battles)
     records = [battle.sides[index] for battle in battles]
     forces = [record.forces[0] for record in records]
     fates = Counter(record.fate for record in records)
     fortunes = Counter(officer.fortune for force in forces for officer in force.officers)
     troops = [
-        Losses(s.name, s.count, sum(s.count - force.stacks[n].left for force in forces) / BATTLES)
+        Losses(s.name, s.count, sum(s.count - force.stacks[n].left for force in forces) / trials)
         for n, s in enumerate(forces[0].stacks)
     ]
     return Prospects(
         strength=typical.sides[index].strength,
         base=typical.sides[index].base,
-        wins=100 * fates["wins"] / BATTLES,
-        destroyed=100 * fates["destroyed"] / BATTLES,
-        casualties=sum(record.casualties.total for record in records) / BATTLES,
+        wins=100 * fates["wins"] / trials,
+        destroyed=100 * fates["destroyed"] / trials,
+        casualties=sum(record.casualties.total for record in records) / trials,
         troops=troops,
         characters=len(forces[0].officers),
-        characters_lost=(fortunes["killed"] + fortunes["captured"] + fortunes["drowned"]) / BATTLES,
+        characters_lost=(fortunes["killed"] + fortunes["captured"] + fortunes["drowned"]) / trials,
     )

@@ -151,7 +151,9 @@ def _one_of(words: str, names: Iterable[str], what: str) -> str:
 def _cut(words: str, pattern: str) -> tuple[str, str]:
     """The words without what the pattern matches, and that."""
     found = re.search(rf"(?<!\S)(?:{pattern})(?!\S)", words, re.IGNORECASE)
-    return (" ".join(words.replace(found[0], " ", 1).split()), found[0]) if found else (words, "")
+    if not found:
+        return words, ""
+    return " ".join((words[: found.start()] + words[found.end() :]).split()), found[0]
 
 
 def _cut_grade(words: str, keyword: str, grades: Mapping[str, object]) -> tuple[str, str]:

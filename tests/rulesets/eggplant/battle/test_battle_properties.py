@@ -10,7 +10,19 @@ from pbem.rulesets.eggplant.battle.fight import fight
 from pbem.rulesets.eggplant.battle.forces import Ground, Side
 from pbem.rulesets.eggplant.battle.plan import AUTO, Plan, Risk
 from pbem.rulesets.eggplant.battle.troops import Design
-from tests.support.battles import FORT, MI, PLAINS, RULES, TOWN, TROOPS, force, officer, side
+from pbem.rulesets.eggplant.events.war import BattleFought
+from tests.support.battles import (
+    FORT,
+    MI,
+    PLAINS,
+    RULES,
+    TEMPLATES,
+    TOWN,
+    TROOPS,
+    force,
+    officer,
+    side,
+)
 
 strategies = st.sampled_from([AUTO, *RULES.strategies])
 plans = st.builds(
@@ -65,6 +77,18 @@ def test_every_battle_ends_with_a_side_gone_and_no_troops_from_nothing(one, two,
         for army, after in zip(given_side.forces, record.forces, strict=True):
             for (_, count), stack in zip(army.stacks, after.stacks, strict=True):
                 assert 0 <= stack.left <= (0 if record.fate == "destroyed" else count)
+
+
+@given(sides, sides, grounds)
+def test_any_battle_can_be_told_in_72_columns_with_each_rounds_rolls(one, two, ground):
+    battle = fight(TROOPS, RULES, (one, two), ground, Dice(seed_from_number(1))())
+
+    text = TEMPLATES.say(BattleFought("7,7", "plains", "", ("ermor", "abysia"), battle))
+
+    assert max(map(len, text.splitlines())) <= 72
+    for contest in filter(None, (played.contest for played in battle.rounds)):
+        for roll in (contest.first, contest.second):
+            assert f"rolled {roll.rolled} against {roll.target.total}" in " ".join(text.split())
 
 
 def percent_won(one, two, ground=PLAINS, battles=1000):
