@@ -87,7 +87,7 @@ class OrderParser:
 
     def parse(self, line: str) -> Order:
         """The order on a tidy line that has no comment."""
-        return self._remembered(line)
+        return structs.replace(self._remembered(line))  # so that equal lines can be told apart
 
     def _parse(self, line: str) -> Order:
         from lark import Token, UnexpectedInput

@@ -32,8 +32,6 @@ def _go_home(mind: Mind, character: Character) -> bool:
 
 
 def _govern(mind: Mind, leader: Character) -> None:
-    if leader.army:
-        mind.say(f"LEAVE {leader.id}")
     if not mind.me.capital or not _go_home(mind, leader):
         return
     if mind.me.morale < mind.rules.morale.highest:
@@ -76,6 +74,8 @@ def _command(mind: Mind, warlord: Character) -> None:
     riding = [c for c in warlords if mind.host and c.army == mind.host.id]
     first = max(riding or warlords, key=lambda c: c.skills.get("Strategy", 0))
     army = mind.host if warlord is first else mind.me.armies.get(GUARD)
+    if warlord.army and not (army and army.id == warlord.army) and warlord.at == mind.me.capital:
+        mind.say(f"LEAVE {warlord.id}")
     if army and army.at != warlord.at:
         mind.march(warlord, mind.way_to(warlord, [army.at]) or [])
         return

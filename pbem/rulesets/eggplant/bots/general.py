@@ -2,6 +2,7 @@
 
 from math import log2
 
+from pbem.rulesets.eggplant import travel
 from pbem.rulesets.eggplant.battle.plan import Plan
 from pbem.rulesets.eggplant.bots.mind import GUARD, Mind, Route
 from pbem.rulesets.eggplant.bots.steward import mine_for, wanted_buildings
@@ -15,16 +16,18 @@ _UNSEEN_TS = 15
 _WARLORDS_STRATEGY = 13
 _WILD_STRATEGY = 10
 
+_WORTH_WAITING = 7  # regions
+
 
 def command(mind: Mind) -> None:
     spoken_for: set[Place] = set()
     for pioneer in [*mind.pioneers, *mind.fleets]:
         _settle_land(mind, pioneer, spoken_for)
-    for column in mind.columns:
-        if mind.host and column is not mind.host:
-            _reinforce(mind, column, mind.host)
     if mind.host:
         _lead_host(mind, mind.host)
+        for column in mind.columns:
+            if column is not mind.host:
+                _reinforce(mind, column, mind.host)
     if guard := mind.me.armies.get(GUARD):
         _keep_guard(mind, guard)
     _guard_against_loss(mind)
@@ -66,11 +69,22 @@ def _settle_land(mind: Mind, pioneer: OwnArmy, spoken_for: set[Place]) -> None:
 
 
 def _reinforce(mind: Mind, column: OwnArmy, host: OwnArmy) -> None:
-    if column.at == host.at:
+    """A transfer is tried again after the march, so it is ordered if the two are about to meet."""
+    route = mind.way_to(column, [host.at])
+    if route:
+        mind.march(column, route)
+    arrives = route and travel.stretch(mind.gait(column), mind.regions, route) == len(route)
+    if column.at == host.at or (arrives and host.id not in mind.marching):
         for name in dict.fromkeys(stack.design.name for stack in column.stacks):
             mind.say(f'TRANSFER ALL "{name}" FROM {column.id} TO {host.id}')
-    elif route := mind.way_to(column, [host.at]):
-        mind.march(column, route)
+
+
+def _awaits_others(mind: Mind, host: OwnArmy) -> bool:
+    """Whether its commander, or a good part of its strength, is still on the way."""
+    behind = sum(a.ts for a in mind.columns if 0 < distance(a.at, host.at) <= _WORTH_WAITING)
+    warlords = [c for c in mind.me.characters.values() if c.kind == "Warlord"]
+    leaderless = bool(warlords) and all(warlord.at != host.at for warlord in warlords)
+    return leaderless or behind * 3 > host.ts
 
 
 def _strategy(mind: Mind, army: OwnArmy) -> int:
@@ -106,7 +120,7 @@ def _edge(mind: Mind, host: OwnArmy, place: Place) -> float:
     ours = {kind for stack in host.stacks for kind in elements[stack.design.element].classes}
     others = {kind for army in foes for t in army.troops for kind in elements[t.element].classes}
     arms = len(ours - others - {"Rec"}) - len(others - ours - {"Rec"})
-    ratio = 3.5 * log2(max(host.ts, 1) / theirs)
+    ratio = 3.2 * log2(max(host.ts, 1) / theirs)
     return _strategy(mind, host) - strategy + ratio + 2 * arms - defence
 
 
@@ -125,9 +139,9 @@ def _prizes(mind: Mind) -> dict[Place, int]:
         elif not regions[place].owner and (place not in courted or me.talks.get(place, 0) is None):
             prizes[place] = 16
     for army in mind.threats:
-        near_home = any(distance(army.at, town.at) <= 2 for town in mind.view.towns)
+        near_home = any(distance(army.at, town.at) <= 3 for town in mind.view.towns)
         if near_home and not regions[army.at].ruin:
-            prizes[army.at] = max(prizes.get(army.at, 0), 8 + min(army.ts, 16))
+            prizes[army.at] = max(prizes.get(army.at, 0), 8 + min(army.ts, 22))
     return prizes
 
 
@@ -144,7 +158,10 @@ def _lead_host(mind: Mind, host: OwnArmy) -> None:
     winnable = {
         at: worth for at, worth in prizes.items() if _edge(mind, host, at) >= mind.temperament.edge
     }
-    if route := _best_route(mind, host, winnable):
+    route = _best_route(mind, host, winnable)
+    if _awaits_others(mind, host) and not 0 < len(route) <= 3:
+        mind.march(host, [])
+    elif route:
         _attack(mind, host, route[1:])
     elif not _besiege(mind, host, prizes):
         _come_home(mind, host)

@@ -9,6 +9,7 @@ from pbem.core import hexes
 from pbem.core.dice import Dice
 from pbem.rulesets.eggplant import travel
 from pbem.rulesets.eggplant.bots.temperaments import Temperament
+from pbem.rulesets.eggplant.names import unit_number
 from pbem.rulesets.eggplant.places import (
     Place,
     around,
@@ -25,6 +26,7 @@ Unit = OwnArmy | Character
 Route = list[Place]
 
 GUARD = "A2"  # the army that keeps the capital
+FIRST_GARRISON = 50  # armies numbered from this keep its other towns
 _FRONTIERS_WEIGHED = 8
 
 
@@ -35,6 +37,7 @@ class Mind:
         self.temperament = temperament
         self.dice = dice("bot")
         self.lines: list[str] = []
+        self.marching: set[str] = set()
 
         rivals = [rival for rival in view.rivals if not rival.destroyed]
         self.enemies = [r.id for r in rivals if "enemy" in (r.my_stance, r.their_stance)]
@@ -48,9 +51,16 @@ class Mind:
             self.armies_at[army.at].append(army)
         self.threats = [army for army in view.knows.armies if self.is_foe(army.owner)]
 
-        free = [army for army in self.me.armies.values() if army.id != GUARD]
+        self.garrisons = {
+            army.at: army
+            for army in self.me.armies.values()
+            if unit_number(army.id) >= FIRST_GARRISON and army.at in (t.at for t in view.towns[1:])
+        }
+        posted = [GUARD, *(army.id for army in self.garrisons.values())]
+        free = [army for army in self.me.armies.values() if army.id not in posted]
         lone = [army for army in free if sum(stack.count for stack in army.stacks) == 1]
-        self.pioneers = lone[: temperament.pioneers]
+        self.pioneers = [army for army in lone if army.ts > 2 or len(lone) == len(free)]
+        del self.pioneers[temperament.pioneers :]
         self.fleets = [a for a in free if a not in self.pioneers and self.gait(a).has_ships]
         self.columns = [a for a in free if a not in self.pioneers and a not in self.fleets]
         self.host = max(self.columns, key=lambda army: army.ts, default=None)
@@ -136,6 +146,8 @@ class Mind:
 
     def march(self, unit: Unit, route: Route) -> None:
         """A route that is already being followed needs no order."""
+        if route:
+            self.marching.add(unit.id)
         if not route and unit.route:
             self.say(f"HALT {unit.id}")
         elif route != unit.route:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pbem.rulesets.eggplant.battle import troops
 from pbem.rulesets.eggplant.battle.troops import Design
-from pbem.rulesets.eggplant.bots.mind import GUARD, Mind
+from pbem.rulesets.eggplant.bots.mind import FIRST_GARRISON, GUARD, Mind
 from pbem.rulesets.eggplant.names import first_unused
 from pbem.rulesets.eggplant.places import Place, distance
 from pbem.rulesets.eggplant.rules import FOOD, TOWN
@@ -62,13 +62,14 @@ class Steward:
     def run(self) -> None:
         self._put_affairs_in_order()
         if not self.me.capital:
-            if not any(work.what == TOWN for work in self.me.queue):
+            town = self.rules.buildings[TOWN]
+            if not self.me.queue and self._afford(town.cost, town.resources):
                 self.mind.say("BUILD Town")
             return
         sources = wanted_buildings(self.mind)
         if "Farm" in sources:
             self._build_somewhere("Farm")
-        self._keep_the_capital()
+        self._keep_the_towns()
         self._hire_staff()
         self._raise_pioneers()
         if self._has_commander():
@@ -87,14 +88,16 @@ class Steward:
             if price and (sold := min(amount, self.rules.settings.most_sales // price)):
                 mind.say(f"SELL {sold} {name}")
                 break
+        forecast = mind.view.forecast
         for work in self.me.queue:
-            if work.held_up and work.held_up.code in _STUCK and not work.paid:
+            stuck = work.held_up and work.held_up.code in _STUCK
+            cannot_keep = work.design and forecast.upkeep * 10 > forecast.income * 9
+            if (stuck or cannot_keep) and not work.ready:
                 mind.say(f"CANCEL {work.id}")
         if self.me.morale < 0 and not self.me.stock.get(FOOD):
             bare = [at for at in mind.view.land if not mind.regions[at].buildings]
             for place in bare[:2]:
                 mind.say(f"ABANDON {place}")
-        forecast = mind.view.forecast
         if mind.host and forecast.upkeep > forecast.income + self.me.treasury // 2:
             stack = max(mind.host.stacks, key=lambda stack: stack.count)
             mind.say(f'DISBAND {stack.count // 5 + 1} "{stack.design.name}" FROM {mind.host.id}')
@@ -141,8 +144,8 @@ class Steward:
             self.upkeep += raised * troops.upkeep(rules, design)
             self.mind.say(f'RECRUIT {raised} "{design.name}" AT {town} INTO {into}')
 
-    def _new_number(self) -> str:
-        self.numbers.append(first_unused("A", self.numbers))
+    def _new_number(self, lowest: int = 1) -> str:
+        self.numbers.append(first_unused("A", self.numbers, (f"A{n}" for n in range(1, lowest))))
         return self.numbers[-1]
 
     # People
@@ -152,7 +155,7 @@ class Steward:
 
     def _hire_staff(self) -> None:
         mind = self.mind
-        self._hire("Warlord", most=2 if mind.enemies and mind.view.turn > 15 else 1)
+        self._hire("Warlord", most=2 if mind.enemies else 1)
         if mind.view.turn < 25:
             self._hire("Explorer")
         neutral = any(
@@ -173,21 +176,23 @@ class Steward:
     def _queued(self, into: str) -> int:
         return sum(work.count for work in self.me.queue if work.unit == into)
 
-    def _keep_the_capital(self) -> None:
+    def _keep_the_towns(self) -> None:
         mind, capital = self.mind, self.me.capital
-        guard = self.me.armies.get(GUARD)
-        near = sum(
-            a.ts for a in mind.threats if distance(a.at, capital) <= 4 and a.at not in self._lairs()
-        )
-        wanted = max(near // 4, 4 if mind.enemies else mind.view.turn // 6 and 2)
-        have = sum(stack.count for stack in guard.stacks) if guard else 0
         foot = Design(self.foot, self.foot)
+        roaming = [army for army in mind.threats if not mind.regions[army.at].ruin]
+        near = sum(army.ts for army in roaming if distance(army.at, capital) <= 5)
+        wanted = max(near // 5, 7 if mind.enemies else 2 * (mind.view.turn > 4))
+        guard = self.me.armies.get(GUARD)
         if not guard or guard.at == capital:
-            count = min(wanted - have - self._queued(GUARD), self._room_for(foot, 90))
-            self._recruit(foot, count, capital, GUARD)
-
-    def _lairs(self) -> list[Place]:
-        return [army.at for army in self.mind.threats if self.mind.regions[army.at].ruin]
+            have = self._queued(GUARD) + sum(
+                stack.count for stack in (guard.stacks if guard else ())
+            )
+            self._recruit(foot, min(wanted - have, self._room_for(foot, 95)), capital, GUARD)
+        for town in mind.view.towns[1:] if mind.enemies else ():
+            ordered = any(work.at == town.at and work.design for work in self.me.queue)
+            if town.at not in mind.garrisons and not ordered and self._can_muster(town.at):
+                count = min(self._room_for(foot, 90), 2)
+                self._recruit(foot, count, town.at, self._new_number(FIRST_GARRISON))
 
     def _raise_pioneers(self) -> None:
         mind = self.mind
@@ -198,6 +203,7 @@ class Steward:
     def _raise_army(self) -> None:
         mind, host = self.mind, self.mind.host
         percent = mind.temperament.war_percent if mind.enemies else mind.temperament.army_percent
+        percent = min(percent, 10 + 5 * mind.view.turn)  # first, something to pay them with
         town = self.me.capital
         if host and host.at in (own.at for own in mind.view.towns) and self._can_muster(host.at):
             town = host.at
@@ -206,11 +212,15 @@ class Steward:
         if room < 2 or self.cash < 2 * troops.money_cost(self.rules.troops, line):
             return
         waiting = [a.id for a in mind.columns if a.at == town]
-        waiting += [w.unit for w in self.me.queue if w.design and w.count > 1 and w.unit != GUARD]
+        waiting += [
+            w.unit
+            for w in self.me.queue
+            if w.design and w.count > 2 and w.at == town and w.unit != GUARD
+        ]
         into = waiting[0] if waiting else self._new_number()
         stacks = [stack for army in mind.columns for stack in army.stacks]
         have = {*(s.design.element for s in stacks), *(w.what for w in self.me.queue)}
-        if sum(stack.count for stack in stacks) >= 4 and self.me.habitat != "aquatic":
+        if room + sum(stack.count for stack in stacks) >= 8 and self.me.habitat != "aquatic":
             for name in _ARMS[: 4 if mind.enemies else 3]:
                 if name not in have and name in self.rules.troops.elements:
                     self._recruit(Design(name, name), 1, town, into)

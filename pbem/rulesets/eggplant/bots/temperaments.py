@@ -29,10 +29,10 @@ BUILDER = Temperament(
     ambitions=("War Academy", "Fort", "Town", "Sanctuary", "Priest", "Mage Tower", "Mage", "Town"),
 )
 CONQUEROR = Temperament(
-    army_percent=60,
+    army_percent=50,
     war_percent=75,
     pioneers=1,
-    edge=1,
+    edge=2,
     starts_wars=True,
     makes_friends=False,
     ruthless=True,

@@ -1,0 +1,85 @@
+from msgspec import msgpack
+
+from pbem.core.events import OrderFailed
+from pbem.host.match import Match
+from pbem.host.rulesets import load_rules, parser_for
+from pbem.rulesets.eggplant import RULESET
+from pbem.rulesets.eggplant.events.land import CapitalFell
+from pbem.rulesets.eggplant.phases.closing import close_turn
+from pbem.rulesets.eggplant.phases.opening import open_turn
+from pbem.rulesets.eggplant.resolve import APPENDIX_D
+from pbem.rulesets.eggplant.turn import Turn
+
+MOST_GAMES = 30
+
+
+def verbs_that_succeeded(match):
+    failed = {
+        (notice.seen_by[0], notice.event.order)
+        for notice in match.notices
+        if isinstance(notice.event, OrderFailed)
+    }
+    return {
+        order.text.split()[0]
+        for player, block in match.blocks.items()
+        for order in block.orders
+        if (player, order.text) not in failed
+    }
+
+
+def steps_that_changed(before, match, watched):
+    """Plays the last turn again, a step at a time."""
+    turn = Turn(before.copy(), {p: b.orders for p, b in match.blocks.items()}, match.dice())
+    open_turn(turn)
+    changed = set()
+    for step in APPENDIX_D:
+        was = msgpack.encode(turn.state) if step in watched else None
+        step(turn)
+        if was and was != msgpack.encode(turn.state):
+            changed.add(step)
+    close_turn(turn)
+    assert turn.state == match.state
+    return changed
+
+
+def test_over_bot_games_every_verb_succeeds_and_all_fourteen_steps_change_the_state():
+    assert len(set(APPENDIX_D)) == 14
+    verbs, steps = set(parser_for(RULESET).verbs), set(APPENDIX_D)
+    for seed in range(MOST_GAMES):
+        match = Match(RULESET, load_rules(RULESET), seed)
+        while (verbs or steps) and not match.outcome.over:
+            before = match.state
+            match.play_turn()
+            verbs -= verbs_that_succeeded(match)
+            if steps:
+                steps -= steps_that_changed(before, match, steps)
+        if not verbs and not steps:
+            break
+
+    assert (verbs, steps) == (set(), set())
+
+
+def test_a_game_between_bots_sees_a_capital_fall_and_reaches_a_winner():
+    match = Match(RULESET, load_rules(RULESET), seed=1)
+    fallen = 0
+    while not match.outcome.over:
+        match.play_turn()
+        fallen += sum(isinstance(notice.event, CapitalFell) for notice in match.notices)
+
+    assert fallen
+    (winner,) = match.outcome.winners
+    assert match.outcome.scores[winner] == max(match.outcome.scores.values())
+
+
+def test_the_bot_that_minds_a_seat_starts_no_war_gives_nothing_and_kills_no_prisoner():
+    minder = next(iter(RULESET.bots))
+    match = Match(RULESET, load_rules(RULESET), seed=2, temperaments=[minder, "conqueror"])
+    minded = [player for player, temperament in match.temperaments.items() if temperament == minder]
+    verbs = set()
+    for _ in range(35):
+        match.play_turn()
+        blocks = [block for player, block in match.blocks.items() if player in minded]
+        verbs |= {order.text.split()[0] for block in blocks for order in block.orders}
+
+    assert {"BUILD", "RECRUIT", "CLAIM"} <= verbs
+    assert verbs.isdisjoint({"DECLARE", "GIVE", "EXECUTE", "DISMANTLE", "NAME", "LEADER"})
