@@ -35,6 +35,7 @@ class Tile(Struct, frozen=True, gc=False):
     owner: str = ""  # a key of `Picture.sides`
     remembered: bool = False  # seen once, but not now
     label: str = ""  # a card's title
+    walls: tuple[str, ...] = ()  # the directions in which a hex is shut
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -55,6 +56,7 @@ class Layer(Struct, frozen=True):
     tiles: Sequence[Tile]  # only what is known: the map is cropped to them
     marks: Sequence[Mark] = ()
     moves: Sequence[Move] = ()
+    suffix: str = ""  # ends the coordinates of its tiles: "12,7u"
 
 
 class Picture(Struct, frozen=True, kw_only=True):

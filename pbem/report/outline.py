@@ -9,7 +9,7 @@ from pbem.report.columns import WIDTH, Columns, hanging, numeric_columns
 from pbem.report.sandbox import BAR, GUARD, defuse
 
 _MARKER = re.compile(r"(###?|--?|!|>|=|\|[=>]?|\[map\])(?: |$)")
-_LONG_WORD = re.compile(r"\S{15}")
+_LONG_WORD = re.compile("(?:[^ ]| #){15}")  # HTML joins a "#" to the word before it
 _KINDS = {
     "##": "section", "###": "heading", ">": "paragraph", "-": "list", "--": "list", "!": "alerts",
     "=": "figures", "|": "table", "|=": "table", "|>": "table", "[map]": "map",
@@ -63,7 +63,9 @@ def _entries(source: str) -> list[Entry]:
         if marker := _MARKER.match(line):
             entries.append(Entry(marker[1], line[marker.end() :]))
         elif entries and entries[-1].marker not in ("##", "###", "[map]"):
-            entries[-1].text += line if line.startswith(_CLOSING_MARKS) else f" {line}"
+            entries[-1].text += (
+                line if line.lstrip(GUARD).startswith(_CLOSING_MARKS) else f" {line}"
+            )
         else:
             entries.append(Entry(">", line))
     return entries

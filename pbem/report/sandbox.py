@@ -9,12 +9,11 @@ from collections.abc import Callable, Mapping
 from types import CodeType
 from typing import Any, Literal
 
-from jinja2 import BaseLoader, BytecodeCache, StrictUndefined
+from jinja2 import BaseLoader, BytecodeCache, StrictUndefined, Undefined
 from jinja2.bccache import Bucket
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
-from msgspec import Struct
 
 from pbem.report import columns, wording
 
@@ -75,7 +74,7 @@ def _into_outline(value: object) -> object:
         text = _printable(text.replace(BAR, "|")).replace("\n", " ")
     if "|" in text:
         text = text.replace("|", BAR)
-    return text if not text or text[0].isalnum() else GUARD + text
+    return text if text[:1].isalnum() else GUARD + text
 
 
 def _into_text(value: object) -> object:
@@ -144,12 +143,21 @@ class Sandbox(SandboxedEnvironment):
         self.filters.update({function.__name__: function for function in _FILTERS})
         self.filters.update(filters)
         self.globals["zip"] = zip
+        self._allowed: set[tuple[type, str]] = set()
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """A record's fields skip the sandbox's checks, which would double a report's time."""
-        if isinstance(obj, Struct) and attribute in obj.__struct_fields__:
-            return getattr(obj, attribute)
-        return super().getattr(obj, attribute)
+        """The sandbox's checks would double a report's time, so each is made once for a type."""
+        key = type(obj), attribute
+        if key in self._allowed:
+            try:
+                return getattr(obj, attribute)
+            except AttributeError:
+                pass
+        value = super().getattr(obj, attribute)
+        # The sandbox hands back a stand-in for what it refuses, and a wrapper for `str.format`.
+        if not (isinstance(value, Undefined) or attribute.startswith(("format", "_"))):
+            self._allowed.add(key)
+        return value
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = super().call(context, function, *args, **kwargs)

@@ -68,13 +68,16 @@ class _Library:
         self._folders = folders
         self._game = game
         self._sandboxes: dict[Dialect, Sandbox] = {}
+        self._paths: dict[str, Path | None] = {}
         self._books: dict[str, dict[str, Phrase]] = {}
         self._compiled: dict[str, Template] = {}
 
     def find(self, name: str) -> Path | None:
-        if ".." in Path(name).parts or Path(name).is_absolute():
-            return None
-        return next((path for f in self._folders if (path := f / name).is_file()), None)
+        if name not in self._paths:
+            inside = ".." not in Path(name).parts and not Path(name).is_absolute()
+            paths = (folder / name for folder in self._folders if inside)
+            self._paths[name] = next(filter(Path.is_file, paths), None)
+        return self._paths[name]
 
     def book(self, name: str) -> dict[str, Phrase]:
         """All of events*.toml or reasons*.toml. An override need hold only what it changes."""

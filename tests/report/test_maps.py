@@ -37,15 +37,16 @@ def without_legend(picture):
 def test_the_text_map_staggers_hexes_and_explains_its_signs():
     tiles = [*field(2, 2, left=4, top=7), Tile((6, 7), "grass", "abysia", remembered=True)]
     marks = [Mark((4, 7), "army", "ermor"), Mark((4, 7), "capital", "ermor"), Mark((5, 8), "army")]
+    marks.append(Mark((5, 8), "battle"))
     assert draw_text(picture(tiles, marks)).splitlines()[2:] == [
         "    4   5   6",
         "7   .@E     .?A",
         "7       .",
         "8   .",
-        "8       .a",
+        "8       Xa",
         "",
         "Land:   . grass",
-        "On it:  @ capital  a army  ? out of sight",
+        "On it:  X battle  @ capital  a army  ? out of sight",
         "Whose:  E Ermor  A Abysia",
     ]
 
@@ -84,6 +85,8 @@ def test_everything_on_a_map_can_be_told_apart_without_colour_or_legend(grid):
     maps += [with_middle(plain, [Mark((1, 1), "army", side)]) for side in ("abysia", "")]
     maps += [with_middle(plain, moves=[Move([(1, 0), (1, 1)], planned=p)]) for p in (True, False)]
     maps.append(with_middle(Tile((1, 1), "grass", remembered=True)))
+    if grid == "hexes":
+        maps += [with_middle(Tile((1, 1), "grass", walls=(way,))) for way in ("N", "NW")]
     assert len(set(maps)) == len(maps)
 
 

@@ -77,6 +77,7 @@ def test_a_broken_override_is_found_by_file_and_line(
         ("toy/report.jinja", "\n{{ view.__class__.__mro__ }}"),
         ("toy/report.jinja", '\n{% include "../pbem.toml" %}'),
         ("toy/events.toml", '\nSighted = "{{ e.nmae }}"'),
+        ("toy/report.jinja", '{{ "{0}".format(1) }}\n{{ "{0.__class__}".format(view) }}'),
         ("toy/form.txt", "\n{{ repeating() }}"),
     ],
 )

@@ -37,7 +37,8 @@ TEMPLATES = {
         ## Ships
         | Ship | Name | Crew
         {% for name in view.ships %}
-          | S{{ loop.index }} | {{ name }} | {{ 9 + loop.index }}
+          | S{{ loop.index }}
+          {{ "" }} | {{ name }} | {{ 9 + loop.index }}
         {% endfor %}
         ## Flagship
         {% for name in view.ships[:1] %}

@@ -55,6 +55,7 @@ class Panel:
         """`frames` are the parts that close-ups show."""
         self._paint_ground()
         self._paint_borders()
+        self._paint_walls()
         self._paint_rulers()
         self._paint_coordinates()
         self._paint_frames(frames)
@@ -83,6 +84,10 @@ class Panel:
                 if any(edges):
                     sprite = sprites.border(self._lattice, edges, self._livery.colour(tile.owner))
                     stamp(self._canvas, sprite, *self._centres[tile.at])
+
+    def _paint_walls(self) -> None:
+        for tile in (tile for tile in self._tiles if tile.walls):
+            stamp(self._canvas, sprites.walls(self._lattice, tile.walls), *self._centres[tile.at])
 
     def _paint_rulers(self) -> None:
         window, canvas = self._window, self._canvas
@@ -113,9 +118,10 @@ class Panel:
         for tile in self._tiles:
             x, y = self._centres[tile.at]
             ink = sprites.mix(PAPER, MIST, 0.5) if tile.remembered else inks[tile.terrain]
+            name = f"{self._column(tile.at[0])},{tile.at[1]}{self._layer.suffix}"
             write(
                 self._canvas,
-                f"{self._column(tile.at[0])},{tile.at[1]}",
+                name,
                 size,
                 ink,
                 (x, y - rise),

@@ -20,7 +20,7 @@ _WIDTH = 1_000
 # Only a few sizes, so that one player's sprites serve the next.
 _RADII = (72, 62, 54, 48, 42, 38, 34, 30, 26, 22, 18, 14, 12, 10)
 _TALLEST = 1_500
-_LEAST_READABLE_RADIUS = 34
+_LEAST_READABLE_RADIUS = 30
 _CLOSE_COLUMNS, _CLOSE_ROWS, _MOST_CLOSE_UPS = 12, 9, 2
 _CAPTION, _LEGEND_ROW, _LEGEND_ICON, _LEGEND_TEXT = 52, 44, 56, 23
 _MOST_SIDES_IN_LEGEND = 40
@@ -29,7 +29,7 @@ _MOST_SIDES_IN_LEGEND = 40
 def draw_png(picture: Picture) -> bytes:
     livery = Livery(picture)
     layers = [layer for layer in picture.layers if layer.tiles]
-    panels = [panel for layer in layers for panel in _panels(picture, livery, layer)]
+    panels = list(_panels(picture, livery, layers))
     width = max([_WIDTH, *(image.width for _, image in panels)])
     parts = [part for title, image in panels for part in (_caption(title, width), image)]
     parts.append(_legend(list(_legend_items(picture, livery, layers)), width))
@@ -38,17 +38,22 @@ def draw_png(picture: Picture) -> bytes:
     for part in parts:
         canvas.paste(part, ((width - part.width) // 2, top))
         top += part.height
+    return _encoded(canvas)
+
+
+def _encoded(canvas: Image.Image) -> bytes:
+    """A palette makes the file a quarter of the size. Choosing it from a sample halves the time."""
+    sample = canvas.resize((canvas.width // 4, canvas.height // 4), Image.Resampling.NEAREST)
+    palette = sample.quantize(256, Image.Quantize.FASTOCTREE)
     file = BytesIO()
-    # A palette makes the file a quarter of the size, and quicker to write.
-    small = canvas.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    small.save(file, "PNG", compress_level=3)
+    canvas.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG", compress_level=2)
     return file.getvalue()
 
 
-def _fitting(picture: Picture, window: Window) -> Lattice:
+def _fitting(picture: Picture, window: Window, largest: int = _RADII[0]) -> Lattice:
     """The largest tiles at which the window fits the page. The GM's may overflow it."""
     room = _WIDTH - 2 * MARGIN if picture.viewer else 2 * _WIDTH
-    for radius in _RADII:
+    for radius in _RADII[_RADII.index(largest) :]:
         lattice = Lattice(picture.grid == "hexes", radius)
         width, height = lattice.size(window)
         if width <= room and height <= max(_TALLEST, room):
@@ -56,22 +61,31 @@ def _fitting(picture: Picture, window: Window) -> Lattice:
     return lattice
 
 
-def _panels(picture: Picture, livery: Livery, layer: Layer) -> Iterator[tuple[str, Image.Image]]:
-    title = layer.title or picture.title
-    if picture.grid == "cards":
-        yield title, paint_cards(picture, livery, layer, _WIDTH)
-        return
-    whole = bounds(tile.at for tile in layer.tiles)
-    lattice = _fitting(picture, whole)
-    present = any(mark.owner == picture.viewer for mark in layer.marks)
-    windows = []
-    if picture.viewer and present and lattice.radius < _LEAST_READABLE_RADIUS:
-        found = close_ups(layer, picture.viewer, _CLOSE_COLUMNS, _CLOSE_ROWS)
-        windows = list(islice(found, _MOST_CLOSE_UPS))
-    yield title, Panel(picture, livery, layer, whole, lattice).paint(frames=windows)
-    for number, window in enumerate(windows, 1):
-        close_up = Panel(picture, livery, layer, window, _fitting(picture, window))
-        yield f"Close-up {number}", close_up.paint()
+def _panels(
+    picture: Picture, livery: Livery, layers: Sequence[Layer]
+) -> Iterator[tuple[str, Image.Image]]:
+    largest = _RADII[0]
+    for layer in layers:
+        title = layer.title or picture.title
+        if picture.grid == "cards":
+            yield title, paint_cards(picture, livery, layer, _WIDTH)
+            continue
+        whole = bounds(tile.at for tile in layer.tiles)
+        lattice = _fitting(picture, whole, largest)
+        largest = max(lattice.radius, _LEAST_READABLE_RADIUS)  # later layers keep to this scale
+        windows = _close_up_windows(picture, layer, lattice)
+        yield title, Panel(picture, livery, layer, whole, lattice).paint(frames=windows)
+        for number, window in enumerate(windows, 1):
+            close_up = Panel(picture, livery, layer, window, _fitting(picture, window))
+            yield f"Close-up {number}", close_up.paint()
+
+
+def _close_up_windows(picture: Picture, layer: Layer, lattice: Lattice) -> list[Window]:
+    present = picture.viewer and any(mark.owner == picture.viewer for mark in layer.marks)
+    if lattice.radius >= _LEAST_READABLE_RADIUS or not present:
+        return []
+    found = close_ups(layer, picture.viewer, _CLOSE_COLUMNS, _CLOSE_ROWS)
+    return list(islice(found, _MOST_CLOSE_UPS))
 
 
 def _caption(title: str, width: int) -> Image.Image:
@@ -105,6 +119,8 @@ def _legend_items(
     land = [(sprites.tile(swatch, terrain, False), terrain.name) for terrain in terrains]
     if any(tile.remembered for layer in layers for tile in layer.tiles):
         land.append((sprites.tile(swatch, terrains[0], True), "out of sight"))
+    if any(tile.walls for layer in layers for tile in layer.tiles):
+        land.append((sprites.walls(swatch, ("NW", "N", "NE")), "no way through"))
     yield land
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from pbem.core.hexes import DIRECTIONS
 from pbem.core.picture import Shape, Terrain
 from pbem.report.maps.art import ICONS, MOTIFS, Spot
 from pbem.report.maps.lattice import Lattice
@@ -19,6 +20,7 @@ INK: Colour = (20, 24, 30)
 PAPER: Colour = (250, 247, 238)
 MIST: Colour = (176, 186, 200)
 _FOG: Colour = (58, 72, 98)
+_ROCK: Colour = (150, 122, 92)
 _FINE = 3
 _FONT = Path(__file__).parent / "fonts" / "DejaVuSans-Bold.ttf"
 
@@ -97,6 +99,17 @@ def border(lattice: Lattice, edges: tuple[bool, ...], colour: Colour) -> Image.I
             # Sliding along the next edge makes the band meet that of the neighbouring tile.
             share = inset * size / hypot(end[0] - start[0], end[1] - start[1])
             pen.fill([start, end, _between(end, after, share), _between(start, before, share)], ink)
+    return pen.done()
+
+
+@lru_cache(512)
+def walls(lattice: Lattice, shut: tuple[str, ...]) -> Image.Image:
+    corners, size = lattice.corners, lattice.radius
+    pen = _Pen(2.4 * size, 2.4 * size)
+    edges = dict(zip(DIRECTIONS, pairwise([*corners, corners[0]]), strict=True))
+    for ink, width in ((INK, size / 6), (_ROCK, size / 11)):
+        for direction in shut:
+            pen.line(edges[direction], ink, width)
     return pen.done()
 
 

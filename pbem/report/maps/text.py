@@ -7,13 +7,14 @@ from pbem.report.columns import WIDTH
 from pbem.report.maps.key import Window, close_ups, letters_for, short, sides_in, word_for
 from pbem.report.outline import underlined
 
-# A tile shows the first of these that it holds.
+# A tile shows the first of these that it holds; a battle takes the place of its terrain.
 _GLYPHS: Mapping[Shape, str] = {
     "battle": "X", "capital": "@", "fort": "&", "monument": "$", "town": "*", "armour": "t",
     "army": "a", "fleet": "f", "person": "p", "token": "o", "ruin": "r", "cave": "c",
     "building": "+",
 }  # fmt: skip
 _RANKS = {shape: rank for rank, shape in enumerate(_GLYPHS)}
+_OWNERLESS = ("ruin", "cave")
 _REMEMBERED = "?"
 _CELL = 4
 _COLUMNS, _ROWS = 17, 11
@@ -37,22 +38,24 @@ def draw_text(picture: Picture) -> str:
 
 
 def _cropped(layer: Layer, window: Window) -> Layer:
-    marks: dict[Point, Mark] = {}
+    marks: dict[tuple[Point, bool], Mark] = {}
     for mark in sorted(layer.marks, key=lambda mark: _RANKS[mark.shape]):
         if window.holds(mark.at):
-            marks.setdefault(mark.at, mark)
+            marks.setdefault((mark.at, mark.shape == "battle"), mark)
     tiles = [tile for tile in layer.tiles if window.holds(tile.at)]
     return Layer(layer.title, tiles, list(marks.values()))
 
 
 def _cells(picture: Picture, layer: Layer, letters: Mapping[str, str]) -> dict[Point, str]:
-    marks = {mark.at: mark for mark in layer.marks}
+    marks = {mark.at: mark for mark in layer.marks if mark.shape != "battle"}
+    battles = {mark.at for mark in layer.marks if mark.shape == "battle"}
     cells = {}
     for tile in layer.tiles:
         mark = marks.get(tile.at)
+        land = _GLYPHS["battle"] if tile.at in battles else picture.terrains[tile.terrain].glyph
         sign = _GLYPHS[mark.shape] if mark else _REMEMBERED * tile.remembered
-        owner = letters.get(mark.owner if mark and mark.owner else tile.owner, "")
-        cells[tile.at] = f"{picture.terrains[tile.terrain].glyph}{sign}{owner}"[:_CELL]
+        owner = letters.get(mark.owner if mark and mark.shape not in _OWNERLESS else tile.owner, "")
+        cells[tile.at] = f"{land}{sign}{owner}"[:_CELL]
     return cells
 
 

@@ -22,8 +22,28 @@ if TYPE_CHECKING:
 _WARNING_DISTANCE = 2
 
 
+class Host(NamedTuple):
+    """All that one owner has in one region."""
+
+    owner: str
+    at: Place
+    armies: list[SeenArmy]
+
+    @property
+    def ts(self) -> int:
+        return sum(army.ts for army in self.armies)
+
+    @property
+    def troops(self) -> Counter[str]:
+        counts = Counter[str]()
+        for army in self.armies:
+            for stack in army.troops:
+                counts[stack.name] += stack.count
+        return counts
+
+
 class Threat(NamedTuple):
-    army: SeenArmy
+    host: Host
     town: "OwnTown"
     distance: int
 
@@ -67,19 +87,28 @@ class Digest:
     def enemies(self) -> set[str]:
         return {r.id for r in self._view.rivals if "enemy" in (r.my_stance, r.their_stance)}
 
-    def _may_attack(self, army: SeenArmy) -> bool:
+    @cached_property
+    def hosts(self) -> list[Host]:
+        """Enemies first."""
+        armies: dict[tuple[str, Place], list[SeenArmy]] = {}
+        for army in self._view.knows.armies:
+            armies.setdefault((army.owner, army.at), []).append(army)
+        hosts = [Host(owner, at, group) for (owner, at), group in armies.items()]
+        return sorted(hosts, key=lambda h: (h.owner not in self.enemies, h.owner, map_order(h.at)))
+
+    def _may_attack(self, host: Host) -> bool:
         """Garrisons, and the guards of ruins, stay where they are."""
-        if army.owner in WILD:
-            return army.owner != GARRISON and not self._view.knows.regions[army.at].ruin
-        return army.owner in self.enemies
+        if host.owner in WILD:
+            return host.owner != GARRISON and not self._view.knows.regions[host.at].ruin
+        return host.owner in self.enemies
 
     @property
     def threats(self) -> Iterator[Threat]:
-        """Hostile armies near a town, each with the nearest."""
-        for army in filter(self._may_attack, self._view.knows.armies if self._view.towns else ()):
-            town = min(self._view.towns, key=lambda town: distance(town.at, army.at))
-            if distance(town.at, army.at) <= _WARNING_DISTANCE:
-                yield Threat(army, town, distance(town.at, army.at))
+        """Hostile troops near a town, each with the nearest."""
+        for host in filter(self._may_attack, self.hosts if self._view.towns else ()):
+            town = min(self._view.towns, key=lambda town: distance(town.at, host.at))
+            if distance(town.at, host.at) <= _WARNING_DISTANCE:
+                yield Threat(host, town, distance(town.at, host.at))
 
     @property
     def idle(self) -> list[Character]:
@@ -122,10 +151,11 @@ class Digest:
 
     @property
     def frontier(self) -> dict[str, dict[Place, Region]]:
-        """Unowned regions next to the faction's own."""
+        """Unowned regions next to the faction's own, on which it could produce something."""
         known = self._view.knows.regions
-        beside = {at for own in self._view.land for at in around(own)}
-        return self._by_terrain({at for at in beside if at in known and not known[at].owner})
+        beside = {at for own in self._view.land for at in around(own)} & known.keys()
+        free = {at for at in beside if not known[at].owner and self.sites[known[at].terrain]}
+        return self._by_terrain(free)
 
     def _by_terrain(self, places: set[Place]) -> dict[str, dict[Place, Region]]:
         grouped: dict[str, dict[Place, Region]] = {name: {} for name in self._view.rules.terrain}
@@ -146,42 +176,49 @@ class Digest:
         return found
 
     @property
-    def first_claim(self) -> tuple[str, Place] | None:
-        """Troops that a new faction can raise at once, and useful land for them to claim."""
+    def first_claim(self) -> tuple[str, str] | None:
+        """Troops that a new faction can raise at once, and their way to land worth claiming."""
         rules, me = self._view.rules, self._me
         if not me.capital:
             return None
-        wet = rules.terrain[self._view.knows.regions[me.capital].terrain].medium == "water"
+        home = self._view.knows.regions[me.capital]
+        wet = rules.terrain[home.terrain].medium == "water"
         costs = {
             name: element.cost
             for name, element in rules.troops.elements.items()
             if me.habitat in element.raised_by and element.ts and element.floats == wet
             if not (element.resources or element.building or element.ship or element.support)
         }
-        places = [
-            at
+        ways = [
+            f"TO {at}"
             for terrain, regions in self.frontier.items()
-            if self.sites[terrain] and (rules.terrain[terrain].medium == "water") == wet
+            if (rules.terrain[terrain].medium == "water") == wet
             for at, region in regions.items()
             if not (region.town or region.ruin)
         ]
-        return (min(costs, key=costs.__getitem__), places[0]) if costs and places else None
+        ways += home.tunnels  # underground, nothing next door is in sight
+        return (min(costs, key=costs.__getitem__), ways[0]) if costs and ways else None
 
     @property
     def landmarks(self) -> list[tuple[Place, Region]]:
-        """Others' towns, ruins and cave mouths, nearest to home first."""
+        """Ruins and others' towns, nearest to home first."""
         known = self._view.knows.regions
         found = [
             (at, region)
             for at, region in known.items()
-            if region.ruin or region.cave or (region.town and region.owner != self._me.id)
+            if region.ruin or (region.town and region.owner != self._me.id)
         ]
         home = self._me.capital or next(iter(known), "")
         return sorted(found, key=lambda item: (distance(home, item[0]), map_order(item[0])))
 
     @property
+    def caves(self) -> list[Place]:
+        mouths = (at for at, region in self._view.knows.regions.items() if region.cave)
+        return sorted({at.removesuffix("u") for at in mouths}, key=map_order)
+
+    @property
     def tunnels(self) -> list[tuple[Place, Region]]:
-        """Where the faction's units stand underground, which a map of hexes cannot show."""
+        """Where the faction's units stand underground."""
         places = {a.at for a in self._me.armies.values()}
         places |= {c.at for c in self._me.characters.values()}
         known = self._view.knows.regions

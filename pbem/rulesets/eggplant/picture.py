@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from pbem.core.hexes import DIRECTIONS
 from pbem.core.picture import Layer, Mark, Move, Picture, Shape, Terrain, Tile
 from pbem.rulesets.eggplant.events.land import Moved
 from pbem.rulesets.eggplant.events.war import BattleFought, BattleSeen
@@ -36,7 +37,6 @@ _TERRAINS = (
 # For a terrain that a GM has added to the tables.
 _EXOTIC: Mapping[Medium, str] = {"land": "#d9bfdc", "shore": "#cfd3e8", "water": "#aab4ea"}
 _WORDS: Mapping[Shape, str] = {
-    "fort": "fortified town",
     "person": "character",
     "cave": "cave mouth",
 }
@@ -133,11 +133,13 @@ def _layers(
     marks: list[list[Mark]] = [[], []]
     moves: list[list[Move]] = [[], []]
     for at, region in regions.items():
-        tile = Tile(hex_of(at), region.terrain, region.owner, at in remembered)
-        tiles[is_underground(at)].append(tile)
+        below = is_underground(at)
+        rock = tuple(way for way in DIRECTIONS if way not in region.tunnels) if below else ()
+        tile = Tile(hex_of(at), region.terrain, region.owner, at in remembered, walls=rock)
+        tiles[below].append(tile)
     for at, shape, owner, label in pieces:
         marks[is_underground(at)].append(Mark(hex_of(at), shape, owner, label))
     for path, owner, planned in trails:
         for below, stretch in groupby(path, is_underground):
             moves[below].append(Move([hex_of(at) for at in stretch], owner, planned))
-    return list(map(Layer, ("Surface", "Underground"), tiles, marks, moves))
+    return list(map(Layer, ("Surface", "Underground"), tiles, marks, moves, ("", "u")))

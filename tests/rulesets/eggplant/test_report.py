@@ -65,10 +65,11 @@ def test_upkeep_beyond_next_turns_means_is_warned_of(game):
 
 def test_only_a_hostile_army_near_a_town_is_a_threat(game):
     game.region("2,3", owner="ermor")
-    game.army("abysia", "2,4", {"Medium Infantry": 2})
-    assert "hostile" not in attention(game)
+    for _ in range(2):
+        game.army("abysia", "2,4", {"Medium Infantry": 1})
+    assert "Hostile" not in attention(game)
     game.war("abysia", "ermor")
-    assert "a hostile army of TS 6 is at 2,4, 2 regions from Ermorton" in attention(game)
+    assert "Hostile troops of TS 6 (abysia) are at 2,4, 2 regions from Ermorton" in attention(game)
 
 
 def test_characters_who_did_nothing_are_named(game):
