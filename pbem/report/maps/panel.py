@@ -15,7 +15,7 @@ from pbem.report.maps.sprites import MIST, NIGHT, PAPER, chip, icon, stamp, writ
 MARGIN = 44
 # The least radius at which a tile has room for its coordinates, and for units' numbers.
 _NUMBERED, _LABELLED = 30, 26
-_RULER_SIZE = 22
+_RULER_SIZE, _LARGEST_TEXT = 22, 27
 # Where the small marks sit, in radii from a tile's centre, and how large they are.
 _ASIDE: dict[Shape, tuple[float, float, float]] = {
     "building": (-0.6, -0.2, 0.36),
@@ -109,7 +109,7 @@ class Panel:
     def _paint_coordinates(self) -> None:
         if self._radius < _NUMBERED:
             return
-        size, rise = max(round(self._radius * 0.33), 11), self._radius * 0.53
+        size, rise = _text_size(self._radius * 0.33, 11), self._radius * 0.55
         inks = {
             key: sprites.mix(ground, sprites.ink_on(ground), 0.72)
             for key, terrain in self._terrains.items()
@@ -118,15 +118,12 @@ class Panel:
         for tile in self._tiles:
             x, y = self._centres[tile.at]
             ink = sprites.mix(PAPER, MIST, 0.5) if tile.remembered else inks[tile.terrain]
-            name = f"{self._column(tile.at[0])},{tile.at[1]}{self._layer.suffix}"
-            write(
-                self._canvas,
-                name,
-                size,
-                ink,
-                (x, y - rise),
-                0.5,
-            )
+            # In two halves, each of which serves a whole column or row.
+            across = sprites.lettering(f"{self._column(tile.at[0])},", size)
+            down = sprites.lettering(f"{tile.at[1]}{self._layer.suffix}", size)
+            left, top = x - (across.width + down.width) // 2 + 1, round(y - rise - down.height / 2)
+            self._canvas.paste(ink, (left, top), across)
+            self._canvas.paste(ink, (left + across.width - 2, top), down)
 
     def _paint_frames(self, frames: Sequence[Window]) -> None:
         wide, high = self._lattice.across // 2, self._lattice.down // 2
@@ -154,7 +151,7 @@ class Panel:
         centre = self._centres[at]
         x, y = centre[0] + right * self._radius, centre[1] + down * self._radius
         stamp(self._canvas, sprite, x, y)
-        self._take(_box(sprite, x, y, 0.7))
+        self._take(_box(sprite, x, y, 0.6))
 
     def _take(self, box: Box) -> None:
         for band in _bands(box):
@@ -168,11 +165,12 @@ class Panel:
             right, down, share = _ASIDE[mark.shape]
             if not small or mark.shape != "building":
                 size = max(round(radius * share), 11)
-                self._place(at, self._icon(mark, size), right, down)
+                x, y = self._centres[at]
+                stamp(self._canvas, self._icon(mark, size), x + right * radius, y + down * radius)
         if site:
             share = 1.4 if small else 0.8 if units or site.label else 1.0
             size = max(round(radius * share), _SMALLEST_SITE)
-            self._place(at, self._icon(site, size), 0, 0 if small else 0.04 if share < 1 else 0.16)
+            self._place(at, self._icon(site, size), 0, 0 if small else 0.08 if share < 1 else 0.16)
         if units and small:
             shift, share = (0.55, 0.9) if site else (0, 1.2)
             self._place(at, self._icon(min(units, key=_rank), round(radius * share)), shift, shift)
@@ -187,7 +185,7 @@ class Panel:
         for unit in sorted(units, key=_rank):
             stacks.setdefault((unit.owner, unit.shape), []).append(unit)
         shown = list(stacks.values())[:_MOST_STACKS]
-        size = max(round(self._radius * (0.36 if beside_site or len(shown) > 1 else 0.46)), 12)
+        size = _text_size(self._radius * (0.36 if beside_site or len(shown) > 1 else 0.48), 14)
         chips = [self._chip(stack, size, labelled=True) for stack in shown]
         if not beside_site and len(chips) < _MOST_STACKS:
             for sprite, down in zip(chips, (-0.06, 0.46) if chips[1:] else (0.1,), strict=True):
@@ -210,7 +208,7 @@ class Panel:
 
     def _paint_names(self) -> None:
         """Each name goes where it covers nothing. Land with no town in sight gets its letter."""
-        size = max(round(self._radius * 0.4), 15)
+        size = _text_size(self._radius * 0.42, 19 if self._radius >= _LABELLED else 16)
         sites = [m for marks in self._marks.values() for m in marks if m.shape in SITES]
         for site in sorted(sites, key=lambda m: (m.owner != self._livery.viewer, _rank(m))):
             letter = self._livery.foreign_letter(site.owner)
@@ -231,10 +229,12 @@ class Panel:
         clear = max(0.42 * self._radius, _SMALLEST_SITE / 2)
         for right, down in (
             (0, clear + high),
-            (0, 2 * clear + high),
+            (0, 1.8 * clear + high),
             (0, -1.7 * clear - high),
+            (0, -2.4 * clear - high),
             (1.2 * clear + wide, 0),
             (-1.2 * clear - wide, 0),
+            (0, 2.6 * clear + high),
         ):
             middle = min(max(x + right, wide), self._canvas.width - wide), y + down
             box = _box(sprite, *middle, 1)
@@ -244,6 +244,10 @@ class Panel:
                 self._take(box)
                 return True
         return False
+
+
+def _text_size(wanted: float, least: int) -> int:
+    return min(max(round(wanted), least), _LARGEST_TEXT)
 
 
 def _rank(mark: Mark) -> int:

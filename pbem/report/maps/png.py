@@ -18,7 +18,7 @@ from pbem.report.maps.sprites import MIST, NIGHT, PAPER, chip, icon, lettering, 
 # About three pixels to each point of a phone's screen.
 _WIDTH = 1_000
 # Only a few sizes, so that one player's sprites serve the next.
-_RADII = (72, 62, 54, 48, 42, 38, 34, 30, 26, 22, 18, 14, 12, 10)
+_RADII = (100, 72, 62, 54, 48, 42, 38, 34, 30, 26, 22, 18, 14, 12, 10)
 _TALLEST = 1_500
 _LEAST_READABLE_RADIUS = 30
 _CLOSE_COLUMNS, _CLOSE_ROWS, _MOST_CLOSE_UPS = 12, 9, 2

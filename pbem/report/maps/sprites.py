@@ -1,12 +1,12 @@
 """The small pictures that a map is pasted from. Each is drawn large, shrunk once and kept."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import pairwise
 from math import ceil, hypot
 from pathlib import Path
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFont
 
 from pbem.core.hexes import DIRECTIONS
 from pbem.core.picture import Shape, Terrain
@@ -87,19 +87,31 @@ def tile(lattice: Lattice, terrain: Terrain, remembered: bool, bare: bool = Fals
     return pen.done()
 
 
+@cache
+def _edge(lattice: Lattice, index: int, depth: float) -> Image.Image:
+    """The mask of a band inside one edge. It slides along the next edges, to meet its neighbour."""
+    corners = lattice.corners
+    before, start, end, after = (corners[(index + k) % len(corners)] for k in (-1, 0, 1, 2))
+    share = depth / hypot(end[0] - start[0], end[1] - start[1])
+    pen = _Pen(2 * lattice.radius + 2, 2 * lattice.radius + 2)
+    pen.fill([start, end, _between(end, after, share), _between(start, before, share)], PAPER)
+    return pen.done().getchannel("A")
+
+
 @lru_cache(1024)
 def border(lattice: Lattice, edges: tuple[bool, ...], colour: Colour) -> Image.Image:
-    """A band inside each edge at which a side's land ends."""
-    corners, size = lattice.corners, lattice.radius
-    pen = _Pen(2 * size + 2, 2 * size + 2)
-    depth = max(3.2, size / 6.5) / size
-    for ink, inset in ((INK, depth + 1.1 / size), (colour, depth)):
-        for index in (index for index, ends in enumerate(edges) if ends):
-            before, start, end, after = (corners[(index + k) % len(corners)] for k in (-1, 0, 1, 2))
-            # Sliding along the next edge makes the band meet that of the neighbouring tile.
-            share = inset * size / hypot(end[0] - start[0], end[1] - start[1])
-            pen.fill([start, end, _between(end, after, share), _between(start, before, share)], ink)
-    return pen.done()
+    """A band with a dark rim, inside each edge at which a side's land ends."""
+    depth = max(3.2, lattice.radius / 6)
+    whole, band = (
+        reduce(
+            ImageChops.lighter, (_edge(lattice, n, deep) for n, ends in enumerate(edges) if ends)
+        )
+        for deep in (depth + 1.2, depth)
+    )
+    image = Image.new("RGB", whole.size, INK)
+    image.paste(colour, mask=band)
+    image.putalpha(whole)
+    return image
 
 
 @lru_cache(512)

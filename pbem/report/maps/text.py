@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pbem.core.picture import Layer, Mark, Picture, Point, Shape
 from pbem.report.columns import WIDTH
-from pbem.report.maps.key import Window, close_ups, letters_for, short, sides_in, word_for
+from pbem.report.maps.key import Window, bounds, close_ups, letters_for, short, sides_in, word_for
 from pbem.report.outline import underlined
 
 # A tile shows the first of these that it holds; a battle takes the place of its terrain.
@@ -29,6 +29,24 @@ def draw_text(picture: Picture) -> str:
         if layer.tiles:
             windows.append(next(close_ups(layer, picture.viewer, _COLUMNS, _ROWS)))
             layers.append(_cropped(layer, windows[-1]))
+    return _drawn(picture, layers, windows)
+
+
+def draw_whole_text(picture: Picture) -> str:
+    """All of each layer, in strips as wide as the page."""
+    if picture.grid == "cards":
+        return ""
+    windows, layers = [], []
+    for layer in (layer for layer in picture.layers if layer.tiles):
+        whole = bounds(tile.at for tile in layer.tiles)
+        for left in whole.columns[::_COLUMNS]:
+            right = min(left + _COLUMNS - 1, whole.right)
+            windows.append(Window(left, whole.top, right, whole.bottom))
+            layers.append(_cropped(layer, windows[-1]))
+    return _drawn(picture, layers, windows)
+
+
+def _drawn(picture: Picture, layers: list[Layer], windows: list[Window]) -> str:
     letters = letters_for(picture, sides_in(picture, layers))
     lines = underlined(picture.title)
     for layer, window in zip(layers, windows, strict=True):
