@@ -1,0 +1,52 @@
+import json
+import os
+import re
+import subprocess
+import sysconfig
+
+import pytest
+
+from tests.support.docs import ROOT, examples
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def shell(script, folder):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    return subprocess.run(
+        ["sh", "-ec", script],
+        cwd=folder,
+        env=os.environ | {"PATH": path, "PBEM_SITE": "."},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=True,
+        text=True,
+    ).stdout
+
+
+def test_the_readmes_game_starts_and_its_orders_get_its_receipt(tmp_path):
+    (hosting,), (orders,), (receipt,) = (
+        examples("../README.md", kind) for kind in ("sh", "orders", "receipt")
+    )
+    password = re.search(r"password: (\S+)", shell(hosting, tmp_path))[1]
+    mail = "From: first@example.org\nSubject: orders\n\n" + orders.replace("PASSWORD", password)
+    (tmp_path / "mail.eml").write_text(mail)
+
+    shell("pbem receive mail.eml", tmp_path)
+
+    assert receipt in json.loads(shell("pbem outbox --json", tmp_path))[-1]["text"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]+)', page.read_text("utf-8"))
+
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_file_that_the_architecture_names_exists():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    paths = re.findall(r"`([\w.]+/[\w./-]*)`", text)
+
+    assert len(paths) > 30
+    assert [path for path in paths if not (ROOT / path).exists()] == []
