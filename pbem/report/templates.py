@@ -33,7 +33,8 @@ class Phrase(Struct, frozen=True):
 
 
 def _read(path: Path) -> str:
-    return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(path.read_bytes()).replace("\xa0", " ")  # as pasted from a web page
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _phrases(path: Path) -> dict[str, Phrase]:

@@ -33,10 +33,10 @@ def test_an_event_with_no_wording_is_found(templates):
 @pytest.mark.parametrize("name", ["toy/report.jinja", "toy/report.txt", "shared/report.txt"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_sites_file_replaces_the_shipped_one(toy_ruleset, tmp_path, override, name, encoding):
-    override(name, "Café takings:\r\n{{ view.gold }}\r\n", encoding)
+    override(name, "Café\xa0takings:\r\n{{ view.gold }}\r\n", encoding)
     assert check_overrides(tmp_path, [toy_ruleset]) == []
     text = Report(Templates(toy_ruleset, tmp_path), VIEW, facts()).text
-    assert "Café takings: 7200" in " ".join(text.split())
+    assert "Café takings: 7200" in text.replace("\n", " ")
     assert "Gull" not in text
 
 

@@ -61,6 +61,7 @@ def test_hunger_is_reported_with_the_chance_of_more(game):
 def test_upkeep_beyond_next_turns_means_is_warned_of(game):
     game.army("ermor", "2,2", {"Heavy Cavalry": 7})  # 40K each, against an income of 240K
     assert "upkeep of 280K is 40K more than you will have" in attention(game)
+    assert "Next turn  -40K (after upkeep)" in report_of(game.view("ermor").view).text
 
 
 def test_only_a_hostile_army_near_a_town_is_a_threat(game):
