@@ -13,13 +13,13 @@ from pbem.core.events import Reason, because
 from pbem.core.orders import Order
 from pbem.core.ruleset import Problem
 from pbem.rulesets.eggplant import lookup, orders, travel
-from pbem.rulesets.eggplant.phases.closing import declare
+from pbem.rulesets.eggplant.phases.closing import make_declarations
 from pbem.rulesets.eggplant.phases.conquest import why_not_take
 from pbem.rulesets.eggplant.phases.construction import construct_buildings
 from pbem.rulesets.eggplant.phases.gifts import send_gifts
 from pbem.rulesets.eggplant.phases.income import sell_goods
 from pbem.rulesets.eggplant.phases.intrigue import rehearse_intrigue
-from pbem.rulesets.eggplant.phases.movement import why_not_enter
+from pbem.rulesets.eggplant.phases.movement import opens_with_war, why_not_enter
 from pbem.rulesets.eggplant.phases.opening import open_turn
 from pbem.rulesets.eggplant.phases.organising import organise
 from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
@@ -51,7 +51,7 @@ def check(view: View, given: Sequence[Order]) -> list[Problem]:
     _check_queue(turn, me)
     _check_routes(turn, me, given)
     _check_meetings(turn, me)
-    turn.obey({orders.Declare: declare})
+    make_declarations(turn)
 
     positions = {id(order): index for index, order in enumerate(given)}
     problems = [Problem(positions[id(o)], why) for o, why in turn.failures if id(o) in positions]
@@ -79,7 +79,11 @@ def imagine(view: View) -> State:
         for c in view.captives
     ]
     wild = [Army(seen.owner, seen.id, seen.at) for seen in view.knows.armies if seen.owner in WILD]
-    regions = dict(view.knows.regions)
+    fallen = {rival.id for rival in view.rivals if rival.destroyed}
+    regions = {
+        place: structs.replace(region, owner="") if region.owner in fallen else region
+        for place, region in view.knows.regions.items()
+    }
     return State(
         view.rules,
         view.width,
@@ -100,13 +104,14 @@ def _check_queue(turn: Turn, me: Faction) -> None:
 
 def _check_routes(turn: Turn, me: Faction, given: Sequence[Order]) -> None:
     failed = {id(order) for order, _ in turn.failures}
-    for order in given:
-        if id(order) in failed or not isinstance(order, orders.Move | orders.Intent):
+    distinct = {order.text: order for order in given if id(order) not in failed}
+    for order in distinct.values():
+        if not isinstance(order, orders.Move | orders.Intent):
             continue
         unit = lookup.unit_named(me, order.who)
         if not isinstance(unit, Reason):
             is_move = isinstance(order, orders.Move)
-            if reason := _on_the_way(turn, me, unit) if is_move else _at_the_end(turn, unit):
+            if reason := _on_the_way(turn, me, unit) if is_move else _at_the_end(turn, me, unit):
                 turn.fail(me, order, reason)
 
 
@@ -116,7 +121,8 @@ def _on_the_way(turn: Turn, me: Faction, unit: Army | Character) -> Reason | Non
     for there in unit.route:
         if there not in turn.regions and _may_exist(turn, here, there):
             return None
-        if reason := why_not_enter(turn, unit, gait, here, there):
+        reason = why_not_enter(turn, unit, gait, here, there)
+        if reason and not opens_with_war(turn, unit, reason):
             return reason
         here = there
     return None if gait.can_stop(turn.regions[here]) else because("nowhere_to_land")
@@ -131,9 +137,21 @@ def _may_exist(turn: Turn, here: Place, there: Place) -> bool:
     return 0 <= x < turn.state.width and 0 <= y < turn.state.height
 
 
-def _at_the_end(turn: Turn, unit: Army | Character) -> Reason | None:
+def _at_the_end(turn: Turn, me: Faction, unit: Army | Character) -> Reason | None:
     end = unit.route[-1] if unit.route else unit.at
-    return why_not_take(turn, unit, end) if isinstance(unit, Army) and end in turn.regions else None
+    if isinstance(unit, Character) or end not in turn.regions:
+        return None
+    reason = why_not_take(turn, unit, end)
+    if reason and opens_with_war(turn, unit, reason) and _takes_another_turn(turn, me, unit):
+        return None
+    return reason
+
+
+def _takes_another_turn(turn: Turn, me: Faction, army: Army) -> bool:
+    if any(place not in turn.regions or turn.regions[place].town for place in army.route):
+        return True
+    gait = travel.gait_of(turn.rules, me, army)
+    return travel.stretch(gait, turn.regions, army.route) < len(army.route)
 
 
 def _check_meetings(turn: Turn, me: Faction) -> None:

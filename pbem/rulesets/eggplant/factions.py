@@ -59,7 +59,7 @@ def _handle_from(name: str) -> str:
 def _seat_by_sheet(rules: Rules, handles: Sequence[str], text: str) -> Seat:
     sheet = read_sheet(rules, text)
     handle = sheet.handle or _handle_from(sheet.name)
-    faults = []
+    faults = list(sheet.faults)
     if not sheet.name:
         faults.append("The faction needs a name: add a line such as 'Name: Tarth'.")
     elif not _HANDLE.fullmatch(handle) or handle in _RESERVED:
@@ -67,7 +67,8 @@ def _seat_by_sheet(rules: Rules, handles: Sequence[str], text: str) -> Seat:
     elif handle in handles:
         faults.append(f"'{handle}' is taken. Add a line 'Handle:' with another one-word name.")
     faults += _faults_of_traits(rules, sheet) + _faults_of_race(rules, sheet)
-    faults += _faults_of_sum(rules, sheet)
+    if not sheet.faults:  # or the sum is not yet the one that was meant
+        faults += _faults_of_sum(rules, sheet)
     if faults:
         raise PbemError("\n".join([_the_sum(rules, sheet), *faults]))
     return Seat(handle, sheet.name, sheet=text)
@@ -159,10 +160,10 @@ def _habitat(sheet: Sheet) -> Habitat:
 def _sheet_of(rules: Rules, text: str) -> Sheet:
     if text not in rules.factions:
         return read_sheet(rules, text)
-    try:
-        return read_sheet(rules, rules.factions[text].sheet)
-    except PbemError as fault:
-        raise PbemError(f"The rule table factions.{text} is faulty. {fault}") from None
+    sheet = read_sheet(rules, rules.factions[text].sheet)
+    if faults := sheet.faults + _faults_of_race(rules, sheet):
+        raise PbemError(f"The rule table factions.{text} is faulty. {' '.join(faults)}")
+    return sheet
 
 
 def new_faction(rules: Rules, seat: Seat, dice: Stream) -> tuple[Faction, str]:

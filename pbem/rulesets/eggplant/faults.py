@@ -1,5 +1,6 @@
 """What is inconsistent in a state that a GM has edited."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from pbem.core.errors import did_you_mean
@@ -54,6 +55,10 @@ def _faction(state: State, handle: str, faction: Faction) -> Iterator[str]:
         yield f"{where}: its treasury and stock cannot be below 0."
     if not rules.morale.lowest <= faction.morale <= rules.morale.highest:
         yield f"{where}: morale runs from {rules.morale.lowest} to {rules.morale.highest}."
+    shift = faction.level("Corruption Shift")
+    lowest, highest = rules.corruption.lowest + shift, rules.corruption.highest + shift
+    if not lowest <= faction.corruption <= highest:
+        yield f"{where}: its corruption runs from {lowest} to {highest}."
     towns = [at for at, region in state.regions.items() if region.town and region.owner == handle]
     if faction.capital not in (towns or [""]):
         yield f'{where}: its capital must be one of its towns, or "" if it has none.'
@@ -96,15 +101,21 @@ def _design(rules: Rules, where: str, design: Design) -> Iterator[str]:
     yield from _unknown(where, "feature", design.features, rules.troops.features)
 
 
+def _is_route(places: Iterable[str]) -> bool:
+    """One that was given by directions may run off the top or the left of the map."""
+    return all(re.fullmatch("-?[0-9]+,-?[0-9]+u?", place) for place in places)
+
+
 def _army(state: State, army: Army, rightly_filed: bool) -> Iterator[str]:
     where = f"Army {army.key}"
     if not rightly_filed:
         yield f"{where}: its owner and id, such as A1, must match where it is listed."
     if not army.stacks or min(stack.count for stack in army.stacks) < 1:
         yield f"{where}: it needs at least one stack, and each stack at least one element."
-    if not all(map(is_coordinates, army.route)):
+    if not _is_route(army.route):
         yield f"{where}: its route must be a list of places such as 12,7."
     yield from _unknown(where, "region", [army.at or "?"], state.regions)
+    yield from _unknown(where, "building", [army.razing], state.rules.buildings)
     for stack in army.stacks:
         yield from _design(state.rules, where, stack.design)
 
@@ -113,7 +124,7 @@ def _character(state: State, faction: Faction, number: str, character: Character
     rules, where = state.rules, f"Character {faction.id}.{number}"
     if character.key != f"{faction.id}.{number}" or not is_unit(number or "?", "C"):
         yield f"{where}: his owner and id, such as C1, must match where he is listed."
-    if not all(map(is_coordinates, character.route)):
+    if not _is_route(character.route):
         yield f"{where}: his route must be a list of places such as 12,7."
     yield from _unknown(where, "region", [character.at or "?"], state.regions)
     yield from _unknown(where, "skill", character.skills, rules.characters.skills)
@@ -133,5 +144,8 @@ def _work(state: State, where: str, work: Work) -> Iterator[str]:
         yield from _unknown(where, work.kind, [work.what or "?"], table)
     if work.kind == "character" and not is_unit(work.unit or "?", "C"):
         yield f"{where}: a character needs a number such as C2 in `unit`."
+    if work.kind == "troops" and work.unit and not is_unit(work.unit, "A"):
+        yield f'{where}: troops need a number such as A2 in `unit`, or "".'
+    yield from _unknown(where, "resource", work.resources, state.rules.goods)
     if not (0 <= work.ready <= work.count and 0 <= work.paid <= work.cost):
         yield f"{where}: `ready` runs from 0 to `count`, and `paid` from 0 to `cost`."

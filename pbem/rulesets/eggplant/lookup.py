@@ -42,14 +42,23 @@ def place_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
     if not name:
         towns = turn.towns(faction)
         return towns[0] if len(towns) == 1 else because("which_town", towns=len(towns))
-    for regions in (own, known):
-        places = [p for p, r in regions.items() if r.town and same_name(r.town.name, name)]
+    return _town_named(turn, faction, name)
+
+
+def _town_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
+    """Its own towns come first."""
+    if faction.id not in turn.known_towns:
+        towns = {at: region.town for at, region in faction.knows.regions.items() if region.town}
+        turn.known_towns[faction.id] = {at: town.name for at, town in towns.items()}
+    known = turn.known_towns[faction.id]
+    own = {at: region.town.name for at, region in turn.land[faction.id].items() if region.town}
+    for names in (own, known):
+        places = [at for at, called in names.items() if same_name(called, name)]
         if len(places) > 1:
             return because("several_towns", name=name, place=places[0])
         if places:
             return places[0]
-    names = [region.town.name for region in known.values() if region.town]
-    return because("unknown_town", name=name, hint=closest(name, names))
+    return because("unknown_town", name=name, hint=closest(name, known.values()))
 
 
 def own_region_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:

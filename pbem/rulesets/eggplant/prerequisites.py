@@ -29,7 +29,8 @@ def terrains_for(rules: Rules, building: str, habitat: Habitat, home_terrain: st
 def is_founding(turn: Turn, faction: Faction, work: Work) -> bool:
     """A faction with no town may found one where its leader stands."""
     leader = faction.characters.get(faction.leader)
-    if work.what != TOWN or faction.capital or not leader or leader.at != work.at:
+    is_town = work.kind == "building" and work.what == TOWN
+    if not is_town or faction.capital or not leader or leader.at != work.at:
         return False
     return turn.regions[work.at].owner in ("", faction.id) and not turn.regions[work.at].town
 
@@ -60,6 +61,8 @@ def what_it_lacks(turn: Turn, faction: Faction, work: Work) -> Reason | None:
         needed = buildings_needed(turn.rules.troops, work.design)
     else:
         kind = turn.rules.classes[work.what]
+        if faction.habitat == "land" and turn.rules.terrain[region.terrain].medium == "water":
+            return because("needs_dry_land", place=work.at)
         if kind.capital_only and work.at != faction.capital:
             return because("needs_capital")
         needed = [kind.building] if kind.building else []

@@ -29,6 +29,8 @@ _KEYS = {
 _ENTRY = re.compile(rf"({'|'.join(sorted(_KEYS, key=len, reverse=True))})(?: ?[:=] ?| )(.*)", re.I)
 _OTHER_WORDS = {"woods": "forest", "island": "island/beach", "beach": "island/beach", "gold": MONEY}
 _PRICE_TAG = re.compile(r"\[[+-]?[0-9]+\]")  # as the rule book writes them: Militarism 2 [4]
+_BULLET = re.compile(r"^(?:[•·> ]|-(?![0-9])|[0-9]{1,2}[.)] )*")
+_FULL_LINE = 50
 _LEVEL = re.compile(r"(?<![\w-])[+-]?[0-9]{1,6}(?![\w-])")
 
 
@@ -41,37 +43,53 @@ class Sheet:
     terrain: str = ""
     traits: list[tuple[str, str, int]] = field(default_factory=list)  # name, about what, level
     spent: dict[str, int] = field(default_factory=dict)  # unspent points, by what they become
+    faults: list[str] = field(default_factory=list)  # of the lines that could not be read
 
 
 def read_sheet(rules: Rules, text: str) -> Sheet:
-    """Refuses a sheet with every one of its faults, so that one more try is enough."""
-    lines = [line for line in map(tidy, split_lines(text)) if line]
-    if len(lines) > MOST_LINES or any(len(line) > LONGEST_LINE for line in lines):
+    """All that can be understood, and every fault, so that one more try is enough."""
+    lines = {n: line for n, line in enumerate(map(tidy, split_lines(text)), 1) if line}
+    if len(lines) > MOST_LINES or any(len(line) > LONGEST_LINE for line in lines.values()):
         raise PbemError(
             f"A faction sheet has at most {MOST_LINES} lines of {LONGEST_LINE} characters."
         )
-    sheet, faults = Sheet(), []
-    for number, line in enumerate(lines, 1):
+    sheet, first = Sheet(), min(lines, default=0)
+    for number, line in _unwrapped(rules, lines).items():
         try:
-            _read_line(rules, sheet, line, is_first=number == 1)
+            _read_line(rules, sheet, line, is_first=number == first)
         except PbemError as fault:
-            faults.append(f"Line {number} of the sheet: {fault}")
-    if faults:
-        raise PbemError("\n".join(faults))
+            sheet.faults.append(f"Line {number} of the sheet: {fault}")
     return sheet
 
 
+def _unwrapped(rules: Rules, lines: dict[int, str]) -> dict[int, str]:
+    """Mail programs break a long list of traits anywhere, even inside a trait's name."""
+    whole: dict[int, str] = {}
+    start = 0  # of such a list, while its lines are full
+    for number, line in lines.items():
+        text = _BULLET.sub("", line)
+        entry = _ENTRY.fullmatch(text.replace("*", ""))
+        if start and not entry and text[:1] not in ";#":
+            begins_trait = _trait_named(rules, text) and not whole[start].lower().endswith(" rare")
+            whole[start] += f"; {text}" if begins_trait else f" {text}"
+        else:
+            whole[number] = line
+            start = number if entry and _KEYS[entry[1].lower()] == "traits" else 0
+        if len(line) < _FULL_LINE:
+            start = 0
+    return whole
+
+
 def _read_line(rules: Rules, sheet: Sheet, line: str, *, is_first: bool) -> None:
-    text = tidy(_PRICE_TAG.sub("", line).replace("*", "").lstrip("-•· "))
+    text = _BULLET.sub("", tidy(_PRICE_TAG.sub("", line).replace("*", "")))
     if not text or text[0] in ";#":
         return
     entry = _ENTRY.fullmatch(text)
     key, value = (_KEYS[entry[1].lower()], entry[2]) if entry else ("", text)
-    if key == "traits":  # here a semicolon parts traits; elsewhere it starts a comment
-        for trait in filter(str.strip, re.split("[;,]", value)):
-            _read_trait(rules, sheet, trait)
+    if key == "traits":  # here a semicolon parts traits
+        _read_traits(rules, sheet, value.split(";"))
         return
-    value = value.partition(";")[0].strip(" .")
+    value, *remarks = (part.strip(" .") for part in value.split(";"))
     if key == "spend":
         for part in re.split(r",| and ", value):
             _read_spending(rules, sheet, part)
@@ -80,7 +98,20 @@ def _read_line(rules: Rules, sheet: Sheet, line: str, *, is_first: bool) -> None
     elif is_first and _PRICE_TAG.search(line) and not _trait_named(rules, value):
         _set(sheet, "name", _detail(rules, "name", value))  # the rule book's heading: Ermor [12]
     elif value.lower() not in ("traits:", "traits"):
-        _read_trait(rules, sheet, value)
+        # Elsewhere it starts a comment, unless another trait follows it.
+        _read_traits(rules, sheet, [value, *(r for r in remarks if _trait_named(rules, r))])
+
+
+def _read_traits(rules: Rules, sheet: Sheet, lists: list[str]) -> None:
+    faults = []
+    for trait in ",".join(lists).split(","):
+        try:
+            if trait.strip(" ."):
+                _read_trait(rules, sheet, trait)
+        except PbemError as fault:
+            faults.append(str(fault))
+    if faults:
+        raise PbemError(" ".join(faults))
 
 
 def _set(sheet: Sheet, key: str, value: str) -> None:
@@ -139,6 +170,8 @@ def _read_trait(rules: Rules, sheet: Sheet, text: str) -> None:
     trait, rest = rules.traits[name], re.sub("(?i)\\blevel\\b", "", text[len(name) :])
     levels = [int(level) for level in _LEVEL.findall(rest)]
     about = tidy(_LEVEL.sub("", rest))
+    if name == "Producer" and find(about, (n for n, r in rules.resources.items() if r.rare)):
+        name, trait = "Rare Producer", rules.traits["Rare Producer"]  # as the rule book writes it
     if len(levels) > 1 or (trait.levels == "none" and levels not in ([], [1])):
         raise PbemError(f"{name} takes {'no' if trait.levels == 'none' else 'one'} level.")
     if about and not trait.about:

@@ -120,6 +120,8 @@ def army_gait(rules: Rules, stacks: Sequence[Stack], favored: Collection[str] = 
     room = spare_room(rules, stacks)
     on_the_wing = sum(e.weight * n for e, n in counted if "flying" in e.mobility and not e.floats)
     all_aboard = bool(afloat) and room >= 0
+    coastal = [(e, n) for e, n in counted if e.floats and "sea" not in e.mobility]
+    swimmers = sum(e.weight * n for e, n in coastal)  # who can cross the open sea on board
     riding = _all_ride(rules, stacks)
     moving = afloat if all_aboard else [element for element, _ in counted]
     return Gait(
@@ -130,7 +132,7 @@ def army_gait(rules: Rules, stacks: Sequence[Stack], favored: Collection[str] = 
         crosses_water=room + on_the_wing >= 0,
         rests_on_water=all_aboard,
         has_ships=any(element.ship for element in afloat),
-        hugs_coast=any("sea" not in element.mobility for element in afloat),
+        hugs_coast=any(element.ship for element, _ in coastal) or swimmers > max(room, 0),
     )
 
 
@@ -177,6 +179,11 @@ def stretch(gait: Gait, regions: Mapping[Place, Region], route: Sequence[Place])
         if gait.can_stop(regions[place]):
             covered = count
     return covered
+
+
+def has_movement_left(gait: Gait, regions: Mapping[Place, Region], steps: Sequence[Place]) -> bool:
+    efforts = [gait.effort(regions[place].terrain) for place in steps]
+    return all(sum(spent) < gait.allowance for spent in zip(*efforts, strict=True))
 
 
 def find_route(

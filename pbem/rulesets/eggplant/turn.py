@@ -1,7 +1,7 @@
 """A turn while it is being resolved: the state that the steps change, and its indexes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -11,7 +11,7 @@ from pbem.core.events import Event, Notice, OrderFailed, Reason
 from pbem.core.orders import Order
 from pbem.core.ruleset import Orders
 from pbem.rulesets.eggplant.events.economy import Booked
-from pbem.rulesets.eggplant.orders import Action
+from pbem.rulesets.eggplant.orders import Action, Declare
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.state import GARRISON, WILD, Army, Character, Faction, Region, State
 
@@ -33,6 +33,15 @@ class Turn:
         self.factions = [faction for faction in state.factions.values() if not faction.destroyed]
         # Those that no step has taken yet.
         self.orders = {f.id: [*f.kept_orders, *orders.get(f.id, ())] for f in self.factions}
+        stances = {
+            (handle, order.faction): order.stance
+            for handle, given in self.orders.items()
+            for order in given
+            if isinstance(order, Declare)
+        }
+        # Who is declaring war on whom; it holds from the next turn.
+        self.wars_to_come = {pair for pair, stance in stances.items() if stance == "enemy"}
+        self.known_towns: dict[str, dict[Place, str]] = {}  # names, by faction, once asked for
         self.land: dict[str, dict[Place, Region]] = {handle: {} for handle in state.factions}
         for place, region in state.regions.items():
             if region.owner:
@@ -70,10 +79,14 @@ class Turn:
             waiting[:] = [order for order in waiting if not isinstance(order, kinds)]
         return taken
 
-    def obey(self, handlers: Mapping[type[Order], Handler]) -> None:
+    def obey(self, handlers: Mapping[type[Order], Handler], retry: Collection[str] = ()) -> None:
+        """An order that fails for one of the reasons in `retry` is left for a later step."""
         for faction in self.factions:
             for order in self.take(faction, *handlers):
-                if reason := handlers[type(order)](self, faction, order):
+                reason = handlers[type(order)](self, faction, order)
+                if reason and reason.code in retry:
+                    self.orders[faction.id].append(order)
+                elif reason:
                     self.fail(faction, order, reason)
 
     def acting(self, *kinds: type[AnAction]) -> list[tuple[Faction, Character, AnAction]]:

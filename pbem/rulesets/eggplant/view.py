@@ -1,6 +1,6 @@
 """What one player may know: the only door to reports, maps, JSON, the order check and bots."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from pbem.core.events import seen_by
 from pbem.core.ruleset import Notices
@@ -15,6 +15,7 @@ from pbem.rulesets.eggplant.names import unit_number
 from pbem.rulesets.eggplant.orders import UnitOrder
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.rules import Rules
+from pbem.rulesets.eggplant.sight import as_seen_by_others
 from pbem.rulesets.eggplant.state import (
     Army,
     Character,
@@ -131,7 +132,8 @@ class View(Struct):
 
 def view(state: State, notices: Notices, player: str) -> View:
     rules, faction = state.rules, state.factions[player]
-    land = {at: region for at, region in faction.knows.regions.items() if region.owner == player}
+    knows = _knowledge(state, faction)
+    land = {at: region for at, region in knows.regions.items() if region.owner == player}
     events = seen_by(notices, player)
     return View(
         turn=state.turn,
@@ -141,7 +143,7 @@ def view(state: State, notices: Notices, player: str) -> View:
         land=list(land),
         towns=_own_towns(rules, faction, land),
         forecast=_forecast(rules, faction, land),
-        knows=faction.knows,
+        knows=knows,
         rivals=[
             _rival(faction, other) for other in state.factions.values() if other is not faction
         ],
@@ -151,6 +153,21 @@ def view(state: State, notices: Notices, player: str) -> View:
         ending=state.ending,
         rules=rules,
     )
+
+
+def _knowledge(state: State, faction: Faction) -> Knowledge:
+    """A GM's edit may have put a unit where the faction has not yet had a turn to look."""
+    knows = faction.knows
+    units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]
+    new = {
+        unit.at: as_seen_by_others(state.rules, state.regions[unit.at])
+        for unit in units
+        if unit.at not in knows.regions
+    }
+    if not new:
+        return knows
+    last_seen = knows.last_seen | dict.fromkeys(new, state.turn)
+    return structs.replace(knows, regions=knows.regions | new, last_seen=last_seen)
 
 
 def _own_faction(rules: Rules, faction: Faction) -> OwnFaction:

@@ -144,11 +144,6 @@ class Prospected(Event, frozen=True):
     deposit: str
 
 
-class Guided(Event, frozen=True):
-    character: str
-    direction: str  # "" if the relics are where he stands
-
-
 class Explored(Event, frozen=True):
     character: str
     at: Place
@@ -186,7 +181,6 @@ IntrigueEvent = (
     | Spoke
     | Learnt
     | Prospected
-    | Guided
     | Explored
     | Negotiated
 )

@@ -1,16 +1,15 @@
-"""Prospecting for deposits, following the Holy Path, and exploring ruins."""
+"""Prospecting for deposits, and exploring ruins."""
 
-from pbem.core import hexes
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import orders
-from pbem.rulesets.eggplant.events.intrigue import Explored, Guided, Prospected
+from pbem.rulesets.eggplant.events.intrigue import Explored, Prospected
 from pbem.rulesets.eggplant.people import skill
-from pbem.rulesets.eggplant.places import DOWN, UP, Place, around, distance, hex_of, is_underground
+from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.rolls import roll_against, target
 from pbem.rulesets.eggplant.state import MONSTERS, Character
 from pbem.rulesets.eggplant.turn import Turn
 
-PROSPECTING, HOLY_PATH, RELICS = "Prospecting", "Holy Path", "relics"
+PROSPECTING = "Prospecting"
 
 
 def why_not_prospect(turn: Turn, prospector: Character, order: orders.Prospect) -> Reason | None:
@@ -41,25 +40,6 @@ def _survey(turn: Turn, prospector: Character, place: Place) -> None:
     found = turn.state.deposits.get(place, "") if roll.succeeded else None
     turn.state.factions[prospector.owner].knows.surveys[place] = found
     turn.emit(prospector.owner, Prospected(prospector.id, place, roll, found or ""))
-
-
-def follow_holy_paths(turn: Turn) -> None:
-    """He senses the direction of the nearest source of relics that his faction has not found."""
-    sources = [place for place, deposit in turn.state.deposits.items() if deposit == RELICS]
-    for faction in turn.factions:
-        for priest in faction.characters.values():
-            if HOLY_PATH in priest.qualities:
-                hidden = [place for place in sources if not faction.knows.surveys.get(place)]
-                if hidden:
-                    turn.emit(faction.id, Guided(priest.id, _direction(priest.at, hidden)))
-
-
-def _direction(start: Place, goals: list[Place]) -> str:
-    goal = min(goals, key=lambda place: distance(start, place))
-    if hex_of(start) == hex_of(goal):
-        return "" if start == goal else DOWN if is_underground(goal) else UP
-    nearness = [distance(there, goal) for there in around(start)]
-    return hexes.DIRECTIONS[nearness.index(min(nearness))]
 
 
 def why_not_explore(turn: Turn, explorer: Character, order: orders.Explore) -> Reason | None:

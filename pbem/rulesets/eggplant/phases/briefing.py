@@ -116,7 +116,12 @@ class _Scout:
         if self._hazards is None:
             turn, me, knows = self._turn, self._faction.id, self._faction.knows
             towns = ((at, region) for at, region in knows.regions.items() if region.town)
-            closed = {at for at, region in towns if bars_armies(turn, region.owner, me, at)}
+            closed = {
+                at
+                for at, region in towns
+                if bars_armies(turn, region.owner, me, at)
+                and (me, region.owner) not in turn.wars_to_come
+            }
             dangers = {at for at, region in knows.regions.items() if region.ruin}
             dangers |= {army.at for army in knows.armies if turn.hostile(me, army.owner, army.at)}
             self._hazards = closed, dangers

@@ -11,15 +11,14 @@ from pbem.rulesets.eggplant.events.land import (
     Homeless,
     NewLeader,
 )
-from pbem.rulesets.eggplant.intrigue.searching import follow_holy_paths
 from pbem.rulesets.eggplant.people import can_lead_troops
 from pbem.rulesets.eggplant.sight import look_around
-from pbem.rulesets.eggplant.state import Ending, Faction
+from pbem.rulesets.eggplant.state import Ending, Faction, Stance
 from pbem.rulesets.eggplant.turn import Turn
 
 
 def close_turn(turn: Turn) -> None:
-    turn.obey({orders.Declare: declare})
+    make_declarations(turn)
     for faction in turn.factions:
         faction.effects = [effect for effect in faction.effects if effect.last_turn > turn.number]
         if _has_fallen(turn, faction):
@@ -27,23 +26,27 @@ def close_turn(turn: Turn) -> None:
     for faction in turn.factions:
         _choose_successor(turn, faction)
     look_around(turn)
-    follow_holy_paths(turn)
     turn.state.ending = _ending(turn)
     if turn.state.ending:
         turn.emit(EVERYONE, GameOver(turn.state.ending))
 
 
-def declare(turn: Turn, faction: Faction, order: orders.Declare) -> Reason | None:
-    """Made last, so that it is announced in this report and holds from the next turn."""
-    other = lookup.rival_named(turn, faction, order.faction)
-    if isinstance(other, Reason):
-        return other
-    if faction.stances.get(other.id, "neutral") != order.stance:
-        faction.stances[other.id] = order.stance
-        if order.stance == "neutral":
-            del faction.stances[other.id]
-        turn.emit((faction.id, other.id), Declared(faction.id, other.id, order.stance))
-    return None
+def make_declarations(turn: Turn) -> None:
+    """Made last, so that they are announced in this report and hold from the next turn."""
+    for faction in turn.factions:
+        stances: dict[str, Stance] = {}  # the last word about each rival counts
+        for order in turn.take(faction, orders.Declare):
+            rival = lookup.rival_named(turn, faction, order.faction)
+            if isinstance(rival, Reason):
+                turn.fail(faction, order, rival)
+            else:
+                stances[rival.id] = order.stance
+        for other, stance in stances.items():
+            if faction.stances.get(other, "neutral") != stance:
+                faction.stances[other] = stance
+                if stance == "neutral":
+                    del faction.stances[other]
+                turn.emit((faction.id, other), Declared(faction.id, other, stance))
 
 
 def _choose_successor(turn: Turn, faction: Faction) -> None:

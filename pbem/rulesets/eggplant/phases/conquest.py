@@ -18,7 +18,8 @@ def provoke_garrisons(turn: Turn) -> None:
     """Coming to claim or raze a neutral town ends all talks, and makes its garrison hostile."""
     for army in _arrived(turn):
         region, faction = turn.regions[army.at], turn.state.factions[army.owner]
-        if region.town and not region.owner and army.at not in faction.feuds:
+        is_threat = region.town and not region.owner and forces.strength(turn.rules, army.stacks)
+        if is_threat and army.at not in faction.feuds:
             faction.feuds.append(army.at)
             faction.talks[army.at] = None
 

@@ -1,6 +1,8 @@
 """Step 1. Gifts leave in the order written, from what the giver held before any gift arrived."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import land, lookup, orders
@@ -11,6 +13,8 @@ from pbem.rulesets.eggplant.sight import as_seen_by_others
 from pbem.rulesets.eggplant.state import Army, Faction
 from pbem.rulesets.eggplant.turn import Turn
 
+MONEY = "money"
+
 # What is left to do once every gift has been sent.
 Delivery = Callable[[], None]
 
@@ -18,25 +22,65 @@ Delivery = Callable[[], None]
 def send_gifts(turn: Turn) -> None:
     deliveries = []
     for giver in turn.factions:
-        # One map for each receiver is enough, and a map is large.
+        # One parcel and one map for each receiver, or many small gifts could flood a report.
+        parcels: dict[str, Counter[str]] = defaultdict(Counter)
         maps = {order.to: order for order in turn.take(giver, orders.GiveMap)}
         for order in [*turn.take(giver, orders.Gift), *maps.values()]:
             receiver = lookup.rival_named(turn, giver, order.to)
-            sent = receiver if isinstance(receiver, Reason) else _send(turn, giver, receiver, order)
+            sent: Delivery | Reason | None
+            if isinstance(receiver, Reason):
+                sent = receiver
+            elif isinstance(order, orders.GiveMoney | orders.GiveGoods):
+                sent = _pack(turn, giver, receiver, order, parcels[receiver.id])
+            else:
+                sent = _send(turn, giver, receiver, order)
             if isinstance(sent, Reason):
                 turn.fail(giver, order, sent)
-            else:
+            elif sent:
                 deliveries.append(sent)
+        deliveries += [partial(_unpack, turn, giver, to, parcel) for to, parcel in parcels.items()]
     for deliver in deliveries:
         deliver()
 
 
+def _pack(
+    turn: Turn,
+    giver: Faction,
+    receiver: Faction,
+    order: orders.GiveMoney | orders.GiveGoods,
+    parcel: Counter[str],
+) -> Reason | None:
+    """A gift is cut to what is there."""
+    goods = order.goods if isinstance(order, orders.GiveGoods) else ""
+    what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY
+    if isinstance(what, Reason):
+        return what
+    amount = min(order.amount, giver.stock.get(what, 0) if goods else giver.treasury)
+    if not amount:
+        return because("none_in_store", what=what) if order.amount else None
+    parcel[what] += amount
+    cause = because("gift_to", faction=receiver.id)
+    if goods:
+        turn.book(giver, cause, goods={what: -amount})
+        short = because("only_so_many", amount=amount, what=what)
+    else:
+        turn.book(giver, cause, -amount)
+        short = because("only_so_much", money=amount)
+    return short if amount < order.amount else None
+
+
+def _unpack(turn: Turn, giver: Faction, to: str, parcel: Counter[str]) -> None:
+    receiver = turn.state.factions[to]
+    money = parcel.pop(MONEY, 0)
+    turn.book(receiver, because("gift_from", faction=giver.id), money, parcel)
+    if money:
+        _announce(turn, giver, receiver, because("gift_of_money", money=money))
+    for what, amount in parcel.items():
+        _announce(turn, giver, receiver, because("gift_of_goods", amount=amount, what=what))
+
+
 def _send(turn: Turn, giver: Faction, receiver: Faction, order: orders.Gift) -> Delivery | Reason:
     match order:
-        case orders.GiveMoney():
-            return _send_money(turn, giver, receiver, order)
-        case orders.GiveGoods():
-            return _send_goods(turn, giver, receiver, order)
         case orders.GiveArmy() | orders.GiveRegion() if not turn.allied(giver.id, receiver.id):
             return because("not_an_ally", faction=receiver.id)
         case orders.GiveArmy():
@@ -48,35 +92,6 @@ def _send(turn: Turn, giver: Faction, receiver: Faction, order: orders.Gift) -> 
 
 def _announce(turn: Turn, giver: Faction, receiver: Faction, gift: Reason) -> None:
     turn.emit((giver.id, receiver.id), Gifted(giver.id, receiver.id, gift))
-
-
-def _send_money(
-    turn: Turn, giver: Faction, receiver: Faction, order: orders.GiveMoney
-) -> Delivery | Reason:
-    amount = min(order.amount, giver.treasury)
-    if not amount:
-        return because("none_in_store", what="money")
-    if amount < order.amount:
-        turn.fail(giver, order, because("only_so_much", money=amount))
-    turn.book(giver, because("gift_to", faction=receiver.id), -amount)
-    _announce(turn, giver, receiver, because("gift_of_money", money=amount))
-    return lambda: turn.book(receiver, because("gift_from", faction=giver.id), amount)
-
-
-def _send_goods(
-    turn: Turn, giver: Faction, receiver: Faction, order: orders.GiveGoods
-) -> Delivery | Reason:
-    name = look_up(order.goods, turn.rules.goods, "resource")
-    if isinstance(name, Reason):
-        return name
-    amount = min(order.amount, giver.stock.get(name, 0))
-    if not amount:
-        return because("none_in_store", what=name)
-    if amount < order.amount:
-        turn.fail(giver, order, because("only_so_many", amount=amount, what=name))
-    turn.book(giver, because("gift_to", faction=receiver.id), goods={name: -amount})
-    _announce(turn, giver, receiver, because("gift_of_goods", amount=amount, what=name))
-    return lambda: turn.book(receiver, because("gift_from", faction=giver.id), goods={name: amount})
 
 
 def _send_army(
@@ -120,6 +135,7 @@ def _send_map(turn: Turn, giver: Faction, receiver: Faction) -> Delivery:
     _announce(turn, giver, receiver, because("gift_of_map"))
 
     def deliver() -> None:
+        turn.known_towns.pop(receiver.id, None)
         for place, region in regions.items():
             if last_seen[place] > receiver.knows.last_seen.get(place, -1):
                 receiver.knows.regions[place] = as_seen_by_others(turn.rules, region)

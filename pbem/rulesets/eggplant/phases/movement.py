@@ -59,8 +59,10 @@ def _plan_march(turn: Turn, faction: Faction, unit: Army | Character) -> March:
     steps = open_road[: travel.stretch(gait, turn.regions, open_road)]
     if open_road and not steps:
         dead_end = because("nowhere_to_land")
-    elif len(steps) < len(open_road):
-        dead_end = None  # it will not get near enough to find out
+    elif len(steps) < len(open_road) or not travel.has_movement_left(gait, turn.regions, steps):
+        dead_end = None  # it will not find out this turn, and by the next the way may be open
+    elif dead_end and opens_with_war(turn, unit, dead_end):
+        dead_end = None
     if isinstance(unit, Character) and steps:
         unit.army = ""
     return March(unit, gait, steps, dead_end)
@@ -79,6 +81,11 @@ def why_not_enter(
     ):
         return because("town_closed", place=there, faction=region.owner)
     return None
+
+
+def opens_with_war(turn: Turn, unit: Army | Character, obstacle: Reason) -> bool:
+    """An army waits at the gates of a town on whose owner war is being declared."""
+    return (unit.owner, obstacle.facts.get("faction")) in turn.wars_to_come
 
 
 def _march(turn: Turn, marches: list[March]) -> None:

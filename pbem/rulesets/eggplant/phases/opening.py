@@ -21,6 +21,7 @@ def open_turn(turn: Turn) -> None:
     for faction in turn.factions:
         turn.visited[faction.id] += [army.at for army in faction.armies.values()]
         turn.visited[faction.id] += [character.at for character in faction.characters.values()]
+        _cancel_kept_intents(turn, faction)
         faction.kept_orders = []
     turn.obey(
         {
@@ -30,9 +31,26 @@ def open_turn(turn: Turn) -> None:
             orders.AppointLeader: appoint_leader,
             orders.Abandon: abandon,
             orders.Dismantle: dismantle,
-        }
+        },
+        retry=("no_town_there", "no_such_character"),
     )
     organise(turn)
+
+
+def appoint_newcomers(turn: Turn) -> None:
+    """A town or a character that is finished this turn can become the capital or the leader."""
+    turn.obey({orders.MoveCapital: move_capital, orders.AppointLeader: appoint_leader})
+
+
+def _cancel_kept_intents(turn: Turn, faction: Faction) -> None:
+    """A new route cancels a CLAIM or RAZE, even one that is kept for an army yet to appear."""
+    waiting, kept = turn.orders[faction.id], len(faction.kept_orders)
+    routes = {order.who for order in waiting[kept:] if isinstance(order, orders.Action)}
+    waiting[:kept] = [
+        order
+        for order in faction.kept_orders
+        if not (isinstance(order, orders.Intent) and order.who in routes)
+    ]
 
 
 def make_design(turn: Turn, faction: Faction, order: orders.MakeDesign) -> Reason | None:

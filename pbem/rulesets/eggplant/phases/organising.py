@@ -14,8 +14,18 @@ from pbem.rulesets.eggplant.names import find, is_unit
 from pbem.rulesets.eggplant.state import Army, Character, Faction, Stack
 from pbem.rulesets.eggplant.turn import Handler, Turn
 
-# Failures that recruits or a march may yet put right.
-_TOO_EARLY = ("no_such_army", "no_such_character", "no_such_troops", "apart", "would_drown")
+MOST_KEPT = 200
+
+# Failures that a new town, recruits or a march may yet put right.
+_TOO_EARLY = (
+    "no_such_army",
+    "no_such_character",
+    "no_such_unit",
+    "no_such_troops",
+    "no_town_there",
+    "apart",
+    "would_drown",
+)
 
 
 def organise(turn: Turn, *, last_chance: bool = False) -> None:
@@ -32,12 +42,14 @@ def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Re
     """A unit that is still in the queue keeps its orders until it appears."""
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None
-    if isinstance(order, orders.UnitOrder) and unit in lookup.promised(faction):
+    if not (unit and isinstance(order, orders.UnitOrder) and unit in lookup.promised(faction)):
+        turn.fail(faction, order, reason)
+    elif len(faction.kept_orders) >= MOST_KEPT:
+        turn.fail(faction, order, because("too_many_kept", most=MOST_KEPT))
+    else:
         same = order.slot() or order.text
         faction.kept_orders = [o for o in faction.kept_orders if (o.slot() or o.text) != same]
         faction.kept_orders.append(order)
-    else:
-        turn.fail(faction, order, reason)
 
 
 def rename(turn: Turn, faction: Faction, order: orders.Rename) -> Reason | None:

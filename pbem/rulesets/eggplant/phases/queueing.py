@@ -46,13 +46,19 @@ def _enqueue(turn: Turn, faction: Faction, order: Production) -> Reason | None:
 
 
 def _as_known(turn: Turn, faction: Faction, place: Place) -> Region:
-    return turn.land[faction.id].get(place) or faction.knows.regions[place]
+    """Failing its land and its map, the place is where its leader stands."""
+    seen = turn.land[faction.id].get(place) or faction.knows.regions.get(place)
+    return seen or turn.regions[place]
 
 
 def _level_in_hand(turn: Turn, faction: Faction, building: str, place: Place) -> int:
-    """The level that it will have once the queue is done."""
-    queued = (w.level for w in faction.queue if w.at == place and w.what == building)
-    return max(queued, default=_as_known(turn, faction, place).buildings.get(building, 0))
+    """The level that it will have once the queue is done. An upgrade outlasts a razing."""
+    here = [work for work in faction.queue if work.at == place and work.kind == "building"]
+    queued = {work.level for work in here if work.what == building}
+    level = _as_known(turn, faction, place).buildings.get(building, 0)
+    while level + 1 in queued:
+        level += 1
+    return level
 
 
 def _building(turn: Turn, faction: Faction, order: orders.Build, place: Place) -> Work | Reason:

@@ -5,6 +5,7 @@ from pbem.rulesets.eggplant.battle.troops import Design
 from pbem.rulesets.eggplant.events.economy import Hired, Recruited
 from pbem.rulesets.eggplant.people import new_character
 from pbem.rulesets.eggplant.phases.briefing import brief_units
+from pbem.rulesets.eggplant.phases.opening import appoint_newcomers
 from pbem.rulesets.eggplant.phases.organising import organise
 from pbem.rulesets.eggplant.phases.payments import pay_for_queue
 from pbem.rulesets.eggplant.phases.queueing import extend_queues
@@ -21,6 +22,7 @@ def recruit_troops(turn: Turn) -> None:
                 _hire(turn, faction, work)
             work.count, work.ready = work.count - work.ready, 0
         faction.queue = [work for work in faction.queue if work.count]
+    appoint_newcomers(turn)
     extend_queues(turn)
     for faction in turn.factions:
         pay_for_queue(turn, faction)

@@ -10,7 +10,8 @@ from pbem.core.hexes import Hex
 from pbem.rulesets.eggplant.battle.troops import Design
 from pbem.rulesets.eggplant.places import Place, hex_of, is_underground, place_at
 from pbem.rulesets.eggplant.rules import TOWN, Troops
-from pbem.rulesets.eggplant.state import GARRISON, MONSTERS, Army, Stack, State, Town
+from pbem.rulesets.eggplant.state import GARRISON, MONSTERS, Army, Faction, Stack, State, Town
+from pbem.rulesets.eggplant.world.homes import lives_in_water
 from pbem.rulesets.eggplant.world.naming import town_name
 from pbem.rulesets.eggplant.world.starts import HOME_RADIUS
 
@@ -26,7 +27,9 @@ def populate(state: State, dice: Dice, roads: Iterable[Hex]) -> None:
 
     # First a neighbour for each faction, of its own element; then towns all over the land.
     sites = [
-        site for capital in capitals for site in _next_door(state, dice("sites"), capital, crowded)
+        site
+        for faction in state.factions.values()
+        for site in _next_door(state, dice("sites"), faction, crowded)
     ]
     wanted = max(len(state.regions) // world.regions_per_town, len(sites))
     names = {region.town.name for region in state.regions.values() if region.town}
@@ -50,10 +53,11 @@ def _is_water(state: State, place: Place) -> bool:
     return state.rules.terrain[state.regions[place].terrain].medium == "water"
 
 
-def _next_door(state: State, dice: Stream, capital: Place, crowded: set[Hex]) -> list[Place]:
-    ring = [at for at in hexes.within(hex_of(capital), HOME_RADIUS + 1) if at not in crowded]
+def _next_door(state: State, dice: Stream, faction: Faction, crowded: set[Hex]) -> list[Place]:
+    near = hexes.within(hex_of(faction.capital), HOME_RADIUS + 1)
+    ring = [at for at in near if at not in crowded]
     places = [place_at(at) for at in dice.shuffled(ring) if place_at(at) in state.regions]
-    medium = "land" if _is_water(state, capital) else "water"
+    medium = "land" if lives_in_water(state.rules, faction) else "water"
     for place in places:
         if state.rules.terrain[state.regions[place].terrain].medium != medium:
             crowded.update(hexes.within(hex_of(place), state.rules.world.town_spacing - 1))

@@ -1,12 +1,13 @@
 """Fair starts: each capital has its terrain, land for all four staples, and a way to a rival."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from pbem.core import hexes
 from pbem.core.dice import Stream
 from pbem.core.hexes import Hex
-from pbem.rulesets.eggplant.rules import Rules, Terrain
+from pbem.rulesets.eggplant.rules import Rules
+from pbem.rulesets.eggplant.state import Faction
 from pbem.rulesets.eggplant.world import surface
 from pbem.rulesets.eggplant.world.starts import HOME_RADIUS, roads
 from pbem.rulesets.eggplant.world.surface import Terrains
@@ -26,24 +27,34 @@ class Draft:
         self.fixed[at] = None
 
 
+def lives_in_water(rules: Rules, faction: Faction) -> bool:
+    """An aquatic race that starts on a shore still needs water, not land, about it."""
+    return faction.habitat == "aquatic" or rules.terrain[faction.home_terrain].medium == "water"
+
+
+def staples_of(rules: Rules, faction: Faction) -> tuple[str, ...]:
+    return rules.world.homes.get("water" if lives_in_water(rules, faction) else "land", ())
+
+
 def lay_out_homes(
-    rules: Rules, dice: Stream, draft: Draft, sites: list[Hex], terrains: Sequence[str]
+    rules: Rules, dice: Stream, draft: Draft, sites: list[Hex], factions: Sequence[Faction]
 ) -> None:
-    is_wet = [rules.terrain[name].medium == "water" for name in terrains]
+    is_wet = [lives_in_water(rules, faction) for faction in factions]
     on_roads: dict[Hex, bool] = {}
     for a, b, way in roads(sites):
         for at in way:
             on_roads[at] = on_roads.get(at, False) or is_wet[a] or is_wet[b]
-    for site, name in zip(sites, terrains, strict=True):
-        home = rules.terrain[name]
-        _clear_ground(rules, draft, site, home)
-        if home.dark:
+    for site, faction, wet in zip(sites, factions, is_wet, strict=True):
+        name = faction.home_terrain
+        _clear_ground(rules, draft, site, wet=wet)
+        if rules.terrain[name].dark:
             draft.below |= dict.fromkeys(hexes.within(site, HOME_RADIUS), name)
             draft.caves[site] = None
-            draft.fix(site, surface.COASTAL if home.medium == "water" else surface.HILL)
+            draft.fix(site, surface.COASTAL if wet else surface.HILL)
         else:
             draft.fix(site, name)
-            _add_staples(rules, dice, draft, site, name, on_roads)
+            islets = _add_islets(draft, site) if wet and faction.habitat == "amphibious" else []
+            _add_staples(rules, dice, draft, site, faction, {*on_roads, *islets})
     for at, for_swimmers in on_roads.items():
         terrain = rules.terrain[draft.above[at]]
         if for_swimmers:  # a river is the one ground that walkers and swimmers share
@@ -53,28 +64,36 @@ def lay_out_homes(
             draft.fix(at, draft.above[at] if easy else surface.PLAINS)
 
 
-def _clear_ground(rules: Rules, draft: Draft, site: Hex, home: Terrain) -> None:
-    """The home is all water or all walkable; but one on the shore keeps some sea beside it."""
+def _clear_ground(rules: Rules, draft: Draft, site: Hex, *, wet: bool) -> None:
+    """The home is all water or all walkable."""
     for at in hexes.within(site, HOME_RADIUS):
-        is_water = rules.terrain[draft.above[at]].medium == "water"
-        if home.medium == "water":
+        if wet:
             draft.fix(at, surface.COASTAL)
-        elif is_water:
-            draft.fix(
-                at, surface.BEACH if hexes.distance(site, at) == HOME_RADIUS else surface.PLAINS
-            )
+        elif rules.terrain[draft.above[at]].medium == "water":
+            at_edge = hexes.distance(site, at) == HOME_RADIUS
+            draft.fix(at, surface.BEACH if at_edge else surface.PLAINS)
+
+
+def _add_islets(draft: Draft, site: Hex) -> list[Hex]:
+    """Amphibious troops keep to water that touches land. An islet on each side makes it all so."""
+    inner = hexes.neighbours(site)
+    edge = [at for at in hexes.within(site, HOME_RADIUS) if hexes.distance(site, at) == HOME_RADIUS]
+    islets = [at for at in edge if sum(near in inner for near in hexes.neighbours(at)) > 1]
+    for at in islets:
+        draft.fix(at, surface.BEACH)
+    return islets
 
 
 def _add_staples(
-    rules: Rules, dice: Stream, draft: Draft, site: Hex, name: str, on_roads: dict[Hex, bool]
+    rules: Rules, dice: Stream, draft: Draft, site: Hex, faction: Faction, taken: Collection[Hex]
 ) -> None:
     """The staples, then as much again of the faction's own terrain, nearest first."""
-    medium = rules.terrain[name].medium
-    around = [at for at in hexes.within(site, HOME_RADIUS) if at != site and at not in on_roads]
+    name = faction.home_terrain
+    around = [at for at in hexes.within(site, HOME_RADIUS) if at != site and at not in taken]
     spots = sorted(dice.shuffled(around), key=lambda at: hexes.distance(site, at))
-    staples = dice.shuffled(rules.world.homes.get("water" if medium == "water" else "land", ()))
+    staples = dice.shuffled(staples_of(rules, faction))
     kit = [*staples, *[name] * (len(staples) - 1)]
     for at, terrain in zip(spots, kit, strict=False):
         draft.fix(at, terrain)
-    if medium == "shore" and len(spots) > len(kit):
+    if rules.terrain[name].medium == "shore" and len(spots) > len(kit):  # it keeps some sea
         draft.fix(spots[len(kit)], surface.COASTAL)

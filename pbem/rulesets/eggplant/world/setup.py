@@ -1,6 +1,6 @@
 """A new world with its factions settled in it, and room in an old one for a latecomer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import isqrt
 
 from msgspec import structs
@@ -18,7 +18,7 @@ from pbem.rulesets.eggplant.state import Faction, Region, State, Town
 from pbem.rulesets.eggplant.turn import Turn
 from pbem.rulesets.eggplant.world import surface
 from pbem.rulesets.eggplant.world.features import populate
-from pbem.rulesets.eggplant.world.homes import Draft, lay_out_homes
+from pbem.rulesets.eggplant.world.homes import Draft, lay_out_homes, lives_in_water, staples_of
 from pbem.rulesets.eggplant.world.naming import town_name
 from pbem.rulesets.eggplant.world.starts import HOME_RADIUS, capital_sites, roads
 from pbem.rulesets.eggplant.world.underground import dig
@@ -27,7 +27,6 @@ from pbem.rulesets.eggplant.world.underground import dig
 def setup(rules: Rules, seats: Sequence[Seat], dice: Dice) -> State:
     world = rules.world
     newcomers = [new_faction(rules, seat, dice("faction", seat.handle)) for seat in seats]
-    homes = [faction.home_terrain for faction, _ in newcomers]
     regions = rules.settings.regions or max(
         world.regions_per_faction * len(seats), world.fewest_regions
     )
@@ -39,7 +38,7 @@ def setup(rules: Rules, seats: Sequence[Seat], dice: Dice) -> State:
         dice("capitals"), width, height, len(seats), rules.settings.capital_spacing
     )
     draft = Draft(surface.make_surface(rules, dice, width, height))
-    lay_out_homes(rules, dice("homes"), draft, sites, homes)
+    lay_out_homes(rules, dice("homes"), draft, sites, [faction for faction, _ in newcomers])
     surface.shape_waters(rules, draft.above, draft.fixed)
     surface.scatter(rules, dice("scatter"), draft.above, draft.fixed, dark=False)
     halls = list(draft.below)
@@ -107,7 +106,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
     """A latecomer starts on free land, as far from every player's town as can be."""
     state, rules = old.copy(), old.rules
     faction, leader = new_faction(rules, seat, dice("faction", seat.handle))
-    home = rules.terrain[faction.home_terrain]
+    home, wet = rules.terrain[faction.home_terrain], lives_in_water(rules, faction)
     armies = (army for other in state.factions.values() for army in other.armies.values())
     occupied = {army.at for army in (*armies, *state.wild.values())}
     towns = [place for place, region in state.regions.items() if region.town and region.owner]
@@ -116,7 +115,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
         for place, region in state.regions.items()
         if not (region.owner or region.town or region.ruin or place in occupied)
         and is_underground(place) == home.dark
-        and (rules.terrain[region.terrain].medium == "water") == (home.medium == "water")
+        and (rules.terrain[region.terrain].medium == "water") == wet
     ]
 
     def merit(place: Place) -> tuple[int, int]:
@@ -131,8 +130,17 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
     if not capital or merit(capital)[1] <= HOME_RADIUS:
         raise PbemError(f"There is no free land for {seat.name}. Take over a seat instead.")
     state.regions[capital] = structs.replace(state.regions[capital], terrain=faction.home_terrain)
+    if not home.dark:  # below, one kind of ground gives all four staples
+        _lay_staples(state, faction, capital, open_land)
     state.regions = survey_coasts(rules, state.regions)
     _settle(state, dice, faction, leader, capital)
     turn = Turn(state, {}, dice)
     look_around(turn, only=faction)
     return state
+
+
+def _lay_staples(state: State, faction: Faction, capital: Place, free: Collection[Place]) -> None:
+    """The free land next to a latecomer becomes that which every other home was given."""
+    spots = [place for place in around(capital) if place in free]
+    for place, terrain in zip(spots, dict.fromkeys(staples_of(state.rules, faction)), strict=False):
+        state.regions[place] = structs.replace(state.regions[place], terrain=terrain)
