@@ -1,6 +1,6 @@
 """A host for strategy games played by email.
 
-The names here are what the author of a ruleset needs (docs/rulesets.md). Everything else in the
+These names are the interface for writing a ruleset (docs/rulesets.md). Everything else in the
 package may change.
 """
 

@@ -10,7 +10,7 @@ from pbem.cli.session import reading
 @click.command()
 @click.pass_obj
 def doctor(folder: Path) -> None:
-    """Check the settings, the logins and a round trip of one message."""
+    """Check the settings, log in, and send and fetch a test message."""
     from pbem.host.doctor import examine
 
     sound = True

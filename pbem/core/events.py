@@ -16,7 +16,7 @@ E = TypeVar("E", bound=Event)
 
 
 class Notice(Struct, Generic[E], frozen=True, array_like=True, gc=False):
-    """An event and its audience. Views hold bare events: who else saw a thing is a secret too."""
+    """An event and its audience. Views drop the audience, which would give away the witnesses."""
 
     seen_by: tuple[str, ...]
     event: E

@@ -1,4 +1,4 @@
-"""What a game gives the host. A ruleset is pure: no clock, file, network or global random."""
+"""What a game gives the host. Its functions depend on their arguments and on nothing else."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

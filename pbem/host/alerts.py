@@ -79,7 +79,7 @@ def explain(site: Site, error: Exception) -> str:
 
 @contextmanager
 def watched(site: Site, topic: str) -> Iterator[None]:
-    """A failure inside is told to the GM and stops nothing else, but for one of the database."""
+    """Reports a failure inside to the GM and carries on, unless it is the database's."""
     try:
         yield
     except StoreError:

@@ -1,1 +1,1 @@
-"""IMAP, SMTP, and turning a message into the text its writer typed. Knows no game."""
+"""Fetching and sending mail, and recovering what a person typed. Nothing here is about games."""

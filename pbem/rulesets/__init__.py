@@ -1,1 +1,1 @@
-"""The games that ship with pbem, found through the `pbem.rulesets` entry point."""
+"""The games that ship with pbem, each registered as an entry point in `pbem.rulesets`."""

@@ -28,7 +28,7 @@ def strings(trees):
     return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
 
-def test_every_kind_of_event_has_its_wording(name):
+def test_no_event_is_left_unworded(name):
     assert templates(name).unworded() == []
 
 

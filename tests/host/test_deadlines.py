@@ -50,7 +50,7 @@ def test_deadlines_follow_daylight_saving_and_are_shown_in_the_games_zone(site):
     assert "Sunday 28 March 2100, 18:00 CEST" in flat(site.report("asmark"))
 
 
-def test_when_most_are_silent_the_turn_is_held_for_one_period_and_all_are_told(site):
+def test_when_most_are_silent_the_turn_waits_a_period_and_all_are_told(site):
     site.start().say("asmark", "orders", "HALT A1")
     site.new_mail()
     due = site.deadline()

@@ -5,7 +5,7 @@ from tests.support.site import address_of
 ASMARK = address_of("asmark")
 
 
-def test_past_the_hourly_limit_orders_are_filed_and_only_the_latest_receipt_waits(site):
+def test_past_the_hourly_limit_orders_still_count_and_one_receipt_is_kept_to_send(site):
     site.start()
     for points in range(1, 34):
         site.say("asmark", "orders", f"ALLOCATE {points} TO warfare")

@@ -75,7 +75,7 @@ def test_an_empty_block_passes_but_only_if_it_is_closed(site, send):
     assert site.status()["players"][0]["has_orders"]
 
 
-def test_a_missing_end_is_forgiven_with_a_warning(site, send):
+def test_a_block_without_its_end_is_filed_and_draws_a_warning(site, send):
     site.say("asmark", "orders", rest="\nHALT A1")
 
     assert site.orders("asmark") == ["HALT A1"]

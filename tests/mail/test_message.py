@@ -45,7 +45,7 @@ def test_the_sender_is_the_one_address_in_from(header, sender):
         ("yesterday", 18),
     ],
 )
-def test_a_message_was_written_at_the_earlier_of_its_date_and_its_arrival(date, hour):
+def test_a_date_header_is_believed_unless_it_is_after_the_arrival(date, hour):
     assert with_headers(f"Date: {date}").written == datetime(2025, 3, 3, hour, tzinfo=UTC)
 
 

@@ -61,7 +61,7 @@ def without(stacks: Iterable[Stack], gone: Iterable[Stack]) -> list[Stack]:
 
 
 def racial_design(faction: Faction, name: str, element: str, **grades: str) -> Design:
-    """Night Vision and Nocturnal Race give their feature to every element raised."""
+    """A design with the race's own eyes: Night or Nocturnal, if its traits say so."""
     features = {NIGHT: "Night Vision", NOCTURNAL: "Nocturnal Race"}
     return Design(
         name,

@@ -59,7 +59,7 @@ def look_around(turn: Turn, only: Faction | None = None) -> None:
 
 
 def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
-    """Its regions, those that its units stood in or crossed, and their surface neighbours."""
+    """Wherever it rules or has set foot this turn, and above ground one region further."""
     regions = turn.regions
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]
     stood = dict.fromkeys(

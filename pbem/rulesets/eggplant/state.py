@@ -25,7 +25,7 @@ class Town(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     race: str
     founded: int = 0
-    siege: int = 0  # turns in a row that a stronger hostile army has stood next to it
+    siege: int = 0  # how many turns its present siege has lasted
 
 
 class Region(Struct, frozen=True, omit_defaults=True, gc=False):

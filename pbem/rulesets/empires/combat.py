@@ -41,7 +41,7 @@ def _clash(
 def _roll(
     turn: Turn, stream: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
 ) -> Side:
-    """A side's total is its forces plus the difference of two dice."""
+    """Two dice are thrown, and the gap between them is added to the side's forces."""
     rules = turn.rules.combat
     power, enemy = sides
     dice = stream.die(rules.die), stream.die(rules.die)
@@ -62,7 +62,7 @@ def _aid(turn: Turn, theatre: str, power: str, enemy: str) -> dict[str, int]:
 
 
 def _lose(turn: Turn, theatre: str, force: Force, side: Side, power: str, due: int) -> None:
-    """A loss that cannot be taken is ignored."""
+    """Nobody loses more units than are there."""
     there = turn.board[theatre][power]
     if power != NEUTRAL and (lost := min(due, there.count(force))):
         there.add(force, -lost)

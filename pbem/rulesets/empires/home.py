@@ -34,7 +34,7 @@ def levy_taxes(turn: Turn) -> None:
 
 
 def spend(turn: Turn) -> None:
-    """Disbanding, gifts, reforms and building, in the order written."""
+    """What a power does at home, taken line by line."""
     for handle in turn.state.powers:
         for order in turn.orders.get(handle, ()):
             match order:

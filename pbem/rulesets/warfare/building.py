@@ -1,4 +1,4 @@
-"""Step 2. Every line is judged by the map as the turn began, and only then is anything built."""
+"""Step 2. Nothing is built until all lines are judged, so all are judged on the same map."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -10,7 +10,7 @@ from pbem.rulesets.warfare.turn import Turn
 
 
 def share_out_points(turn: Turn) -> None:
-    """Allocations, raises and gifts, in the order written."""
+    """What a nation does with its points, taken line by line."""
     for handle in turn.state.living:
         raised: list[Quality] = []
         for order in turn.orders.get(handle, ()):

@@ -58,7 +58,7 @@ def hand_out_orders(turn: Turn) -> None:
 
 
 def _commands(turn: Turn, handle: str) -> Iterator[Command]:
-    """A unit or city takes one order a turn, the last written."""
+    """Of several orders for one unit or city, the lowest on the page counts."""
     units = {unit.name: unit for unit in turn.land.units(handle)}
     forts = {city.at: city for city in turn.land.cities(handle) if city.kind == "fort"}
     orders = [o for o in turn.orders.get(handle, ()) if isinstance(o, UnitOrder | FortOrder)]

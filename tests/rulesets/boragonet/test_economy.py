@@ -173,7 +173,7 @@ def test_a_lost_city_drops_its_queue():
     assert (game["sirocco"].queue, game["sirocco"].rp, game["bora"].rp) == ([], 200, 900)
 
 
-def test_gifts_come_from_what_was_held_before_any_gift():
+def test_a_gift_cannot_be_passed_on_in_the_same_turn():
     game = with_rome(rp=500)
     game.play(
         sirocco="GIVE 400 TO ostro\nGIVE 200 TO libeccio\nGIVE Rome TO ostro",

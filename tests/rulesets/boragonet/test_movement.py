@@ -7,7 +7,7 @@ from tests.support.boragonet import Battlefield, column
 STRAIT = [(x, 6) for x in range(16)]
 
 
-def test_infantry_on_a_long_march_steps_in_ticks_1_2_3_5_and_8():
+def test_marching_infantry_spends_its_saved_mov_and_then_slows_down():
     game = Battlefield()
     game.add("sirocco", "infantry", (5, 0))
     game.play(sirocco="MOVE U1 TO 5,15")

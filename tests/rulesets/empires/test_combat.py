@@ -94,7 +94,7 @@ def test_an_army_does_not_take_a_second_loss_at_sea_and_the_winner_there_has_sup
     assert left(game, "red", "green") == [("3A 1T", 1), ("1F", 1)]
 
 
-def test_support_won_at_sea_holds_though_the_last_fleet_sank_in_winning_it():
+def test_support_won_at_sea_holds_though_no_fleet_survives_the_victory():
     game = attack("6 1; 2 2; 1 1; 1 1", red="1A 1F", green="1A 2F 1T")
     assert (totals(game, "sea"), totals(game)) == ((6, 2), (2, 1))
     assert left(game, "red", "green") == [("1A 1T", 1), ("1F", 2)]

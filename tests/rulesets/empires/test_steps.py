@@ -178,7 +178,7 @@ def test_tied_leaders_each_take_the_second_prize_and_nobody_else_takes_one():
     assert game.outcome().scores == {"red": 5, "blue": 5, "green": 1, "yellow": 0}
 
 
-def test_neutrals_do_not_compete_and_a_prize_needs_a_token():
+def test_prizes_go_only_to_powers_that_hold_a_token():
     game = Empires(2).put("Marches", red="1T", blue="3A", neutral="5T").before_turn(4).play()
     assert game.outcome().scores == {"red": 7, "blue": 0}
 

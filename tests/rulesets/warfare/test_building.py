@@ -176,7 +176,7 @@ def test_a_unit_takes_the_name_it_is_given_or_the_lowest_that_nobody_asked_for()
     assert (game.at("5,4"), game.at("3,4")) == ("asmark A3", "asmark A1")
 
 
-def test_nothing_acts_in_the_turn_it_appears():
+def test_what_is_built_takes_no_orders_until_next_turn():
     game = Warfare().put(asmark="city 6,4", brimland="A1 7,4")
     game.play(asmark="BUILD army AT 3,4 AS A1 / MOVE A1 W / BUILD fort AT 6,4 / ATTACK 6,4 E")
     assert (game.at("3,4"), game.at("6,4")) == ("asmark A1", "asmark fort")

@@ -74,7 +74,7 @@ def test_a_garrison_that_finds_no_enemy_stays_in_its_fort():
     assert after(facing("A1", "fort"), "", "ATTACK 8,1 W") == ("asmark fort", "brimland A1")
 
 
-def test_a_converted_garrison_takes_the_first_empty_square_clockwise_from_north():
+def test_a_converted_garrison_looks_for_room_clockwise_from_north():
     game = facing("P1", "fort").military(asmark=1).flood("8,0").put(asmark="A1 9,0")
     assert after(game, "1; 6 6", "ATTACK 8,1 E") == ("asmark city", "brimland P1")
     assert game.at("9,2") == "brimland A1"
@@ -162,7 +162,7 @@ def test_a_priest_cannot_preach_at_a_fort_or_a_unit(target):
     assert game.failures("asmark") == ["no_audience"]
 
 
-def test_an_attack_on_an_army_that_moved_away_does_nothing():
+def test_an_army_escapes_an_attack_by_moving():
     game = facing("A1").play(asmark=STRIKE, brimland="MOVE A1 E")
     assert (game.at("8,1"), game.at("9,1"), game.events("asmark", Fight)) == ("asmark A1", "", [])
 

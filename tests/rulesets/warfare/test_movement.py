@@ -56,7 +56,7 @@ def test_two_armies_bound_for_their_own_city_both_stay():
     assert squares(game, "7,1 8,1 9,1") == ["asmark A1", "asmark city", "asmark A2"]
 
 
-def test_units_that_would_swap_or_go_round_a_ring_stay():
+def test_units_cannot_trade_places_in_a_pair_or_a_ring():
     game = Warfare().put(asmark="A1 7,1 / A2 0,0 / A3 1,0 / A4 1,1", brimland="A1 8,1")
     chart = game.state.chart
     game.play(asmark="MOVE A1 E / MOVE A2 E / MOVE A3 S / MOVE A4 NW", brimland="MOVE A1 W")

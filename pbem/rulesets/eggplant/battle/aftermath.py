@@ -122,7 +122,7 @@ class Ending:
         return tuple(records)
 
     def _thin(self, stack: Stack, dark: bool, dice: Stream) -> StackRecord:
-        """The remainder is the chance of one more, so the expected loss is exact at any size."""
+        """The remainder is the chance of one more, so that rounding favours no size of stack."""
         lost, remainder = divmod(stack.count * self.casualties, 100)
         d100 = dice.die(100) if remainder else None
         return StackRecord(

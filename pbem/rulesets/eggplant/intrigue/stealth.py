@@ -14,7 +14,7 @@ SPYING = (orders.Spy, orders.Propaganda, orders.Steal, orders.Assassinate, order
 
 
 def contest_stealth(turn: Turn) -> None:
-    """One Quick Contest for each lone character among foreign units or in a foreign town."""
+    """Whoever travels alone and has foreigners about him tries, once, to stay hidden."""
     characters_at: dict[Place, list[Character]] = defaultdict(list)
     for faction in turn.factions:
         for character in faction.characters.values():

@@ -153,7 +153,7 @@ class _Engagement:
         return _Contingent(force, army, characters)
 
     def _man_the_walls(self) -> None:
-        """Characters in their own town join its defence, under its strongest army's plan."""
+        """Lone characters help to hold a town of theirs, under its strongest army's plan."""
         turn, owner = self.turn, self.region.owner
         attackers, defenders = self.camps
         townsfolk = [character for character in self.bystanders if character.owner == owner]

@@ -129,7 +129,7 @@ class _Scout:
 
 
 def bars_armies(turn: Turn, owner: str, visitor: str, town: Place) -> bool:
-    """Only allied and hostile armies may enter another player's town."""
+    """A player's town shuts its gates to those who are neutral towards him."""
     if not owner or turn.state.factions[owner].destroyed:
         return False
     return not turn.allied(owner, visitor) and not turn.hostile(owner, visitor, town)

@@ -1,4 +1,4 @@
-"""Step 1. Gifts leave in the order written, from what the giver held before any gift arrived."""
+"""Step 1. Every gift is sent before any is delivered, so none can be passed straight on."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -50,7 +50,7 @@ def _pack(
     order: orders.GiveMoney | orders.GiveGoods,
     parcel: Counter[str],
 ) -> Reason | None:
-    """A gift is cut to what is there."""
+    """One who promises more than he has gives all that he has."""
     goods = order.goods if isinstance(order, orders.GiveGoods) else ""
     what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY
     if isinstance(what, Reason):

@@ -67,7 +67,7 @@ def _roll_stewardship(
 
 
 def roll_food(turn: Turn, faction: Faction, food: Target) -> None:
-    """The margin is gained or lost; a store that runs short brings hunger."""
+    """Unlike other goods, food is lost on a failure, and losing more than there is means hunger."""
     roll = roll_against(turn.dice("food", faction.id), food)
     in_store = faction.stock.get(FOOD, 0)
     turn.book(faction, because("harvest"), goods={FOOD: max(roll.margin, -in_store)})
@@ -81,7 +81,7 @@ def go_hungry(turn: Turn, faction: Faction) -> None:
         turn.shift_morale(faction, -turn.rules.morale.lost_to_hunger)
         turn.emit(faction.id, Hunger(faction.morale))
     else:
-        turn.starving.add(faction.id)  # step 3 doubles the army's upkeep
+        turn.starving.add(faction.id)  # for pay_in_money
         turn.emit(faction.id, Famine())
 
 

@@ -137,7 +137,7 @@ def _meet(turn: Turn, place: Place, arrivals: list[Army], aloft: set[str]) -> No
 
 
 def _hold_for_swaps(turn: Turn, marching: list[March]) -> set[str]:
-    """Hostile armies that would swap places meet in one of the two regions, by lot."""
+    """Enemies cannot march through each other: a lot picks the side that waits for the other."""
     crossing: dict[tuple[Place, Place], list[Army]] = defaultdict(list)
     for march in marching:
         if isinstance(march.unit, Army):

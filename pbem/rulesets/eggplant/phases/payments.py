@@ -12,7 +12,7 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def pay_for_queue(turn: Turn, faction: Faction) -> None:
-    """An item that lacks something waits, and does not hold up those behind it."""
+    """What cannot be paid for yet is passed over, and keeps its place."""
     if not faction.queue:
         return
     rules = turn.rules

@@ -33,7 +33,7 @@ def recruit_troops(turn: Turn) -> None:
 
 def _muster(turn: Turn, faction: Faction, work: Work, design: Design) -> None:
     army = faction.armies.get(work.unit) if work.unit else _idle_army(turn, faction, work, design)
-    if army is None or army.at != work.at:  # recruits whose army has left form a new one
+    if army is None or army.at != work.at:  # there is nobody in town to join
         number = work.unit if work.unit and not army else lookup.unused_army_number(faction)
         army = turn.add_army(Army(faction.id, number, work.at))
     forces.add_troops(army, design, work.ready)
