@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from functools import lru_cache
 
 from pbem.core.errors import PbemError
 from pbem.host.envelope_header import password_as_read, read_header
@@ -43,6 +44,7 @@ def is_password(typed: str, password_hash: str) -> bool:
     return hmac.compare_digest(_digest(typed, bytes.fromhex(salt), int(cost)), digest)
 
 
+@lru_cache(maxsize=1024)  # a tick often brings several messages from one player
 def _digest(password: str, salt: bytes, cost: int) -> str:
     data = password.encode(errors="replace")
     return hashlib.scrypt(data, salt=salt, n=cost, r=8, p=1, dklen=32).hex()
