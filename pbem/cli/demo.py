@@ -82,7 +82,7 @@ def _show(demo: "Demo", ruleset: "AnyRuleset", turns: int) -> None:
         demo.leave_to_bots([player for player in demo.players if player is not you])
     orders_file = demo.folder / "orders.txt"
     write_private(orders_file, "".join(f"{order}\n" for order in orders).encode())
-    fiercest = max(rounds, key=lambda played: played.battles, default=None)
+    fiercest = max((r for r in rounds if r.battles), key=lambda r: r.heat, default=None)
     say(
         "ending",
         status=status,

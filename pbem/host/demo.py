@@ -9,13 +9,16 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from pbem.core.errors import PbemError
+from pbem.core.picture import Layer, Point
 from pbem.core.ruleset import AnyRuleset, Wish
 from pbem.host.demo_player import MailPlayer
 from pbem.host.founding import add_player, init_site, new_game, start_game
 from pbem.host.games import find_game, find_player
+from pbem.host.log import LOG_FILE
 from pbem.host.match import take_seats
-from pbem.host.rulesets import load_rules
-from pbem.host.settings import Limits
+from pbem.host.private_files import write_private
+from pbem.host.rulesets import load_rules, tables_folder
+from pbem.host.settings import Limits, game_file
 from pbem.host.site import Site, open_site, wall_clock
 from pbem.host.status import GameStatus, game_status
 from pbem.host.tick import tick
@@ -26,6 +29,8 @@ GM = "gm@example.org"
 # The same world and dice each time, so that the demo is always worth watching.
 _SEED = 1
 
+_Place = tuple[str, str, Point]  # in a game, on a layer of its map
+
 
 class Round(Struct, frozen=True):
     """What one deadline brought."""
@@ -33,7 +38,8 @@ class Round(Struct, frozen=True):
     letters: int
     orders: int
     battles: int
-    witness: Path | None  # the report with most battles on its map
+    witness: Path  # the report with most war on its map
+    heat: tuple[int, int]  # its battles for a player's land, and all its battles
 
 
 class Demo:
@@ -58,7 +64,7 @@ class Demo:
                 limits=Limits(messages_a_day=0),
             )
             yield site
-            if site.failed:
+            if site.failed or site.warnings:
                 raise PbemError(" ".join(["The demo has stopped.", *site.warnings]))
 
     def open_game(self, game: str, ruleset: AnyRuleset) -> None:
@@ -66,6 +72,10 @@ class Demo:
         seats = take_seats(ruleset, load_rules(ruleset), [Wish()] * ruleset.seats.usual)
         with self._site() as site:
             new_game(site, game, ruleset.name, seed=_SEED)
+        if (tables_folder(ruleset) / "variants" / "demo.toml").exists():
+            settings = game_file(self.folder, game)
+            write_private(settings, b'variant = "demo"\n' + settings.read_bytes())
+        with self._site() as site:
             for seat, temperament in zip(seats, cycle(ruleset.bots)):
                 address = f"{seat.handle}@{game}.example.org"
                 self._servers.add(address)
@@ -86,14 +96,17 @@ class Demo:
         self._tick()
 
     def play_round(self) -> Round:
-        """Whoever has a report answers it, and cron comes round at the next deadline."""
+        """Whoever has a report answers it, and cron comes round when every game is due."""
         sent = [orders for p in self.players if (orders := p.answer_report()) is not None]
         with self._site() as site:
-            self._now = min(game.deadline for game in site.store.games.running() if game.deadline)
+            self._now = max(game.deadline for game in site.store.games.running() if game.deadline)
+        held = {at for player in self.players for at in _land(player)}
         seen = [(_battles(player), player.page) for player in self._tick()]
-        most, witness = max(seen, key=lambda pair: len(pair[0]), default=(set(), None))
+        if not seen:
+            raise PbemError(f"The demo has stopped, as no turn ran. See {self.folder / LOG_FILE}.")
         battles = {battle for places, _ in seen for battle in places}
-        return Round(len(sent), sum(map(len, sent)), len(battles), witness if most else None)
+        heat, witness = max(((len(places & held), len(places)), page) for places, page in seen)
+        return Round(len(sent), sum(map(len, sent)), len(battles), witness, heat)
 
     def _tick(self) -> list[MailPlayer]:
         """Returns those to whom it brought a new report."""
@@ -117,11 +130,15 @@ class Demo:
                 site.store.players.save(seated)
 
 
-def _battles(player: MailPlayer) -> set[tuple[str, str, tuple[int, int]]]:
-    layers = player.ruleset.picture(player.view).layers if player.ruleset.picture else ()
-    return {
-        (player.game, layer.title, mark.at)
-        for layer in layers
-        for mark in layer.marks
-        if mark.shape == "battle"
-    }
+def _layers(player: MailPlayer) -> Sequence[Layer]:
+    return player.ruleset.picture(player.view).layers if player.ruleset.picture else ()
+
+
+def _battles(player: MailPlayer) -> set[_Place]:
+    marks = ((layer.title, mark) for layer in _layers(player) for mark in layer.marks)
+    return {(player.game, title, mark.at) for title, mark in marks if mark.shape == "battle"}
+
+
+def _land(player: MailPlayer) -> set[_Place]:
+    tiles = ((layer.title, tile) for layer in _layers(player) for tile in layer.tiles)
+    return {(player.game, title, tile.at) for title, tile in tiles if tile.owner == player.handle}

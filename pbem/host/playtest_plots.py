@@ -7,7 +7,7 @@ from io import BytesIO
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pbem.host.playtest_summary import Spread, Summary, WinRate
 
@@ -21,16 +21,19 @@ _Panel = tuple[Callable[[Axes], None], int]
 def draw_plots(summary: Summary) -> bytes:
     panels = _panels(summary)
     rows = [panels[start : start + _COLUMNS] for start in range(0, len(panels), _COLUMNS)]
+    if built := _built(summary):
+        rows.append(built)
     heights = [max(2.8, 0.9 + 0.19 * max(names for _, names in row)) for row in rows]
     figure = Figure(figsize=(4.6 * _COLUMNS, sum(heights) + 0.5), layout="constrained")
     figure.suptitle(
         f"{summary.title}: {len(summary.games)} games of {summary.trial.players} bots", size=16
     )
     grid = figure.add_gridspec(len(rows), _COLUMNS, height_ratios=heights, hspace=0.06)
-    for place, (draw, _) in enumerate(panels):
-        axes = figure.add_subplot(grid[divmod(place, _COLUMNS)])
-        axes.spines[["top", "right"]].set_visible(False)
-        draw(axes)
+    for row, row_panels in enumerate(rows):
+        for column, (draw, _) in enumerate(row_panels):
+            axes = figure.add_subplot(grid[row, column])
+            axes.spines[["top", "right"]].set_visible(False)
+            draw(axes)
     png = BytesIO()
     figure.savefig(png, format="png", dpi=100)
     return png.getvalue()
@@ -46,14 +49,23 @@ def _panels(summary: Summary) -> list[_Panel]:
         shares = {row.name: 100 * row.share_of_games for row in summary.incidents}
         panels.append((partial(_bars, "Share of games with", shares, "{:.0f}%", 100), len(shares)))
     panels += [(partial(_growth, name, spreads), 0) for name, spreads in summary.growth.items()]
-    if built := summary.built | dict.fromkeys(summary.never_built, 0):
-        most = max(built.values()) or 1
-        panels.append((partial(_bars, "Built in a game", built, "{:,.2f}", most), len(built)))
     return panels
 
 
+def _built(summary: Summary) -> list[_Panel]:
+    """A long list runs on in columns, to one scale."""
+    built = [*summary.built.items(), *((name, 0) for name in summary.never_built)]
+    most = max(summary.built.values(), default=1)
+    size = max(-(-len(built) // _COLUMNS), 10)
+    parts = [dict(built[start : start + size]) for start in range(0, len(built), size)]
+    return [
+        (partial(_bars, "" if place else "Built in a game", part, "{:,.2f}", most), len(part))
+        for place, part in enumerate(parts)
+    ]
+
+
 def _win_rates(by: str, rates: Sequence[WinRate], fair_share: float, axes: Axes) -> None:
-    axes.set_title(f"Wins by {by}, with 95% intervals")
+    axes.set_title(f"Wins by {by}")
     axes.axvline(fair_share, color=_GREY, linestyle="--", linewidth=1)
     for place, row in enumerate(rates):
         colour = _INK if row.low <= fair_share <= row.high else _WARNING
@@ -62,7 +74,7 @@ def _win_rates(by: str, rates: Sequence[WinRate], fair_share: float, axes: Axes)
     _name_rows(axes, [row.name for row in rates])
     axes.set_xlim(left=0)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.set_xlabel("dashed: a fair share; orange: clear of it", color=_GREY)
+    axes.set_xlabel("95% intervals; dashed: a fair share", color=_GREY)
 
 
 def _lengths(lengths: Sequence[int], axes: Axes) -> None:
@@ -78,11 +90,12 @@ def _growth(name: str, spreads: Sequence[Spread], axes: Axes) -> None:
     low, high = [s.low for s in spreads], [s.high for s in spreads]
     axes.fill_between(turns, low, high, color=_INK, alpha=0.2, linewidth=0)
     axes.plot(turns, [spread.middle for spread in spreads], color=_INK)
-    axes.set(title=f"A player's {name.replace('_', ' ')}: median and quartiles", xlabel="turn")
+    axes.set(title=f"A player's {name.replace('_', ' ')}")
+    axes.set_xlabel("by turn: median and quartiles", color=_GREY)
     axes.set_ylim(bottom=min(0, *low))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
-    axes.yaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
 
 
 def _bars(title: str, values: Mapping[str, float], form: str, most: float, axes: Axes) -> None:

@@ -85,7 +85,7 @@ def test_progress_is_shown_on_a_terminal_and_kept_out_of_the_output():
         (f"{EMPIRES} --games 0", 2, "--games"),
         (f"{EMPIRES} trial", 2, "A game has its own ruleset"),
         ("odds gone.txt", 1, "Cannot read gone.txt"),
-        ("odds bad.toml", 1, "ine 1"),
+        ("odds bad.toml", 1, "ATTACKER or DEFENDER"),
     ],
 )
 def test_a_bad_request_is_refused_before_any_game_is_played(line, code, message):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from pbem.core.errors import PbemError
 from pbem.host.demo import Demo
 from pbem.host.rulesets import find_ruleset
 from pbem.mail.embedded import EmbeddedServers
@@ -48,7 +49,8 @@ def test_the_demo_plays_by_mail_and_its_instructions_work_as_printed(name, shell
 
     page = tmp_path / re.search(r"^ +(.*report-01\.html)$", output, re.MULTILINE)[1]
     assert 'src="data:image/png;base64,iVBOR' in page.read_text("utf-8")
-    welcome, opening, sent, receipt, report = letters(page.parent)
+    mail = [letter for letter in letters(page.parent) if "gazette" not in letter["Subject"].lower()]
+    welcome, opening, sent, receipt, report = mail
     assert sent["From"] == welcome["To"] == report["To"]
     assert (sent["In-Reply-To"], receipt["In-Reply-To"]) == (
         opening["Message-ID"],
@@ -74,7 +76,10 @@ def test_a_demo_that_ends_names_its_winner_and_shows_how_to_start_another_game(s
 def test_a_war_is_fought_by_mail_in_the_default_demo(shell, tmp_path):
     output = shell(f"{PBEM} demo")
     page = tmp_path / re.search(r"fighting:\n +(.*)", output)[1]
-    assert "battle" in page.with_suffix(".txt").read_text("utf-8").lower()
+    handle = "|".join(folder.name for folder in page.parents[1].iterdir())
+    reports = " ".join(path.read_text("utf-8") for path in page.parents[1].glob("*/*.txt"))
+    assert "Battle at" in page.read_text("utf-8")
+    assert re.search(rf"Battle at [^:]+: ({handle}) (attacked|met) ({handle})", reports)
 
 
 def test_the_demo_never_writes_over_anything(shell, tmp_path):
@@ -88,18 +93,25 @@ def test_the_demo_never_writes_over_anything(shell, tmp_path):
     assert [path.name for path in (tmp_path / "pbem-demo").iterdir()] == ["notes.txt"]
 
 
+def test_the_demo_stops_when_a_turn_does_not_run(tmp_path):
+    with EmbeddedServers() as servers:
+        demo = Demo(tmp_path, servers, datetime.now(UTC))
+        demo.open_game("silent", find_ruleset("empires"))
+        del demo.players[1:]  # so many silent players hold the turn
+        with pytest.raises(PbemError, match="The demo has stopped"):
+            demo.play_round()
+
+
 def test_one_site_runs_all_four_games_at_once_from_one_mailbox(tmp_path):
     with EmbeddedServers() as servers:
         demo = Demo(tmp_path, servers, datetime.now(UTC))
         for name in SHIPPED:
             demo.open_game(name, find_ruleset(name))
-        first = demo.play_round()
-        while not all(demo.status(name).turn for name in SHIPPED):
-            demo.play_round()
-        turns = {name: demo.status(name).turn for name in SHIPPED}
+        played = demo.play_round()
+        assert [demo.status(name).turn for name in SHIPPED] == [1, 1, 1, 1]
         assert servers.messages("gm@example.org") == []
 
-    assert first.letters == len(demo.players)
+    assert played.letters == len(demo.players)
     for player in demo.players:
-        assert player.view.turn == turns[player.game]
+        assert player.view.turn == 1
         assert all(player.game in letter["Subject"] for letter in letters(player.folder))
