@@ -58,10 +58,11 @@ class Mind:
         }
         posted = [GUARD, *(army.id for army in self.garrisons.values())]
         free = [army for army in self.me.armies.values() if army.id not in posted]
-        lone = [army for army in free if sum(stack.count for stack in army.stacks) == 1]
-        self.pioneers = [army for army in lone if army.ts > 2 or len(lone) == len(free)]
-        del self.pioneers[temperament.pioneers :]
-        self.fleets = [a for a in free if a not in self.pioneers and self.gait(a).has_ships]
+        self.foot = "Aquatic Warriors" if self.me.habitat == "aquatic" else "Medium Infantry"
+        lone = [a for a in free if [(s.design.name, s.count) for s in a.stacks] == [(self.foot, 1)]]
+        self.pioneers = lone[: temperament.pioneers]
+        elements = self.rules.troops.elements
+        self.fleets = [a for a in free if any(elements[s.design.element].ship for s in a.stacks)]
         self.columns = [a for a in free if a not in self.pioneers and a not in self.fleets]
         self.host = max(self.columns, key=lambda army: army.ts, default=None)
 

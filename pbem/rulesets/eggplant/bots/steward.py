@@ -12,6 +12,7 @@ from pbem.rulesets.eggplant.rules import FOOD, TOWN
 
 _ENOUGH_FOOD = 12
 _VETERANS = "Veterans"
+_SHIP = "Longship"  # it scouts the coasts, and claims as a pioneer does
 # One of each wins a class superiority over any army that has none.
 _ARMS = ("Bowmen", "Light Cavalry", "Light Artillery", "Miners")
 _STUCK = ("needs_region", "needs_building", "needs_deposit", "needs_water", "needs_dry_land")
@@ -57,7 +58,7 @@ class Steward:
         self.numbers = [*mind.me.armies, *(work.unit for work in queue), GUARD]
         self.sites = {(work.what, work.at) for work in queue}
         self.hiring = any(work.kind == "character" and not work.ready for work in queue)
-        self.foot = "Aquatic Warriors" if mind.me.habitat == "aquatic" else "Medium Infantry"
+        self.foot = mind.foot
 
     def run(self) -> None:
         self._put_affairs_in_order()
@@ -284,5 +285,13 @@ class Steward:
             resources = {name: n * (level + 1) for name, n in upgrade.resources.items()}
             if self._afford(upgrade.cost * (level + 1), resources):
                 self.mind.say(f"UPGRADE Sanctuary AT {capital}")
+        ports = [town.at for town in self.mind.view.towns if self.mind.regions[town.at].coast]
+        if (
+            ports
+            and not self.mind.fleets
+            and not self.me.queue
+            and _SHIP in self.rules.troops.elements
+        ):
+            self._recruit(Design(_SHIP, _SHIP), 1, ports[0], self._new_number())
         for town in self.mind.view.towns if self.mind.enemies else ():
             self._build("Fort", town.at)
