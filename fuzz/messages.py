@@ -11,6 +11,7 @@ with atheris.instrument_imports(include=["pbem.mail", "pbem.host", "email"]):
     from pbem.mail.compose import Letter, compose, reply_subject
     from pbem.mail.message import identity, read_message
 
+from tests.support.mail import typed
 from tests.support.mail_shapes import SHAPES, Draft, multipart, part
 
 NOW = datetime(2025, 3, 3, tzinfo=UTC)
@@ -29,7 +30,7 @@ def read_and_answer(raw: bytes) -> None:
             sender="host@example.org",
             to=message.sender,
             subject=reply_subject(message.subject),
-            text=message.text,
+            text=typed(message),
             message_id="<1@example.org>",
             date=NOW,
             in_reply_to=message.message_id,

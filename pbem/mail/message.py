@@ -24,12 +24,6 @@ class Message(Struct, frozen=True, kw_only=True):
     refusal: str  # the limit that it passed, in a sentence
     readings: tuple[tuple[Line, ...], ...]  # of the one body, best first
 
-    @property
-    def text(self) -> str:
-        """What its writer typed."""
-        lines = self.readings[0] if self.readings else ()
-        return "\n".join(line.text for line in lines if not line.quoted).strip()
-
 
 def read_message(raw: bytes, arrived: datetime, size: int = 0) -> Message:
     """`size` is the whole message's, where `raw` is only its headers."""

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pbem.mail.limits import LARGEST_MESSAGE
 from pbem.mail.message import identity, read_message
-from tests.support.mail import envelope_of, read
+from tests.support.mail import envelope_of, read, typed
 from tests.support.mail_shapes import SHAPES, Draft, html, multipart, part
 
 ARRIVED = datetime(2025, 3, 3, 18, 0, 0, 999, tzinfo=UTC)
@@ -82,7 +82,7 @@ def test_a_person_may_forward_automatic_mail():
 
     message = read(multipart("mixed", part("Look"), inner))
 
-    assert (message.kind, message.text) == ("human", "Look")
+    assert (message.kind, typed(message)) == ("human", "Look")
 
 
 def test_a_delivery_report_names_those_who_failed_and_not_those_delayed():
@@ -141,19 +141,19 @@ def test_only_an_aligned_pass_in_the_topmost_results_verifies_the_sender(results
     ],
 )
 def test_text_is_decoded_whatever_its_label(text, label, codec):
-    assert read(part(text, f"text/plain; charset={label}", codec)).text == text
+    assert typed(read(part(text, f"text/plain; charset={label}", codec))) == text
 
 
 def test_html_gives_only_what_it_shows():
     page = '<div style="display:none">no</div><!-- no --><script>"<p>no"</script>1 &lt; 2 < 3'
 
-    assert read(html(page)).text == "1 < 2 < 3"
+    assert typed(read(html(page))) == "1 < 2 < 3"
 
 
 def test_a_link_that_was_typed_is_kept_and_one_that_was_added_is_not():
     text = "See <https://example.org/map> or example.org <http://example.org/>"
 
-    assert read(part(text)).text == "See <https://example.org/map> or example.org"
+    assert typed(read(part(text))) == "See <https://example.org/map> or example.org"
 
 
 def nested(levels):
@@ -181,8 +181,8 @@ def test_a_message_past_a_limit_is_refused_by_name_and_can_be_answered(make, lim
 
 
 def test_a_message_at_the_limits_is_read():
-    assert read(nested(20)).text == "Hello"
-    assert read(multipart("mixed", *[part("x")] * 200)).text.count("x") == 200
+    assert typed(read(nested(20))) == "Hello"
+    assert typed(read(multipart("mixed", *[part("x")] * 200))).count("x") == 200
 
 
 def test_two_deliveries_of_a_message_have_one_identity():
@@ -210,5 +210,5 @@ def test_damaged_mail_is_read_into_text_that_can_be_stored(shape, damage):
     message = read(raw)
 
     assert len(identity(raw)) == 64
-    assert b"\0" not in (message.subject + message.text).encode()
+    assert b"\0" not in (message.subject + typed(message)).encode()
     assert all("\n" not in line for block in envelope_of(raw).blocks for line in block.lines)

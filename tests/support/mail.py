@@ -32,5 +32,11 @@ def read(raw):
     return read_message(raw, datetime.now(UTC))
 
 
+def typed(message):
+    """What the writer of a message typed, by its best reading."""
+    lines = message.readings[0] if message.readings else ()
+    return "\n".join(line.text for line in lines if not line.quoted).strip()
+
+
 def envelope_of(raw):
     return read_envelope(read(raw).readings)
