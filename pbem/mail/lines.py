@@ -104,7 +104,7 @@ def marked(lines: Iterable[Line]) -> list[Line]:
 
 
 def _by_its_marks(line: Line) -> Line:
-    text = line.text if line.text.isascii() else line.text.translate(_PLAIN_SPACE)
+    text = line.text.translate(_PLAIN_SPACE)
     marks = _QUOTE_MARKS.match(text)
     text = text[marks.end() if marks else 0 :].rstrip()
     return Line(text, line.quoted or bool(marks), line.starts or _boundary(text))

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pbem.mail.limits import LARGEST_MESSAGE
@@ -201,6 +201,7 @@ HAZARDS = [b"\r\n", b"\0", b"\xff", b"=?", b"; charset*", b'"', b"<", b"&#", b"-
     st.sampled_from(list(SHAPES)),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), st.sampled_from(HAZARDS) | st.binary())),
 )
+@example("plain", [(0.9, 0, b"\0")])
 def test_damaged_mail_is_read_into_text_that_can_be_stored(shape, damage):
     raw = SHAPES[shape](DRAFT)
     for where, lost, junk in damage:
