@@ -25,6 +25,17 @@ COMMANDS: dict[str, str] = {
     "orders": "show:orders",
     "report": "show:report",
     "outbox": "show:outbox",
+    "extend": "hand:extend",
+    "pause": "hand:pause",
+    "resume": "hand:resume",
+    "resend": "hand:resend",
+    "replace": "hand:replace",
+    "announce": "hand:announce",
+    "rollback": "record:rollback",
+    "edit": "record:edit",
+    "end": "hand:end",
+    "export": "record:export",
+    "verify": "record:verify",
     "backup": "setup:backup",
     "simulate": "simulate:simulate",
     "odds": "odds:odds",
@@ -75,7 +86,7 @@ def _saved_fault(error: Exception) -> str:
     metavar="DIR",
     envvar="PBEM_SITE",
     default=".",
-    help="The site's folder. Defaults to $PBEM_SITE, then the current folder.",
+    help="The site's folder. If not given, $PBEM_SITE or else this folder.",
 )
 @click.version_option(package_name="pbem")
 @click.pass_context

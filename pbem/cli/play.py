@@ -9,7 +9,7 @@ import click
 
 from pbem.cli.session import changing, narrated, print_page, reading
 
-_YEARS = range(2000, 2200)
+YEARS = range(2000, 2200)
 
 
 def _moment(context: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
@@ -17,7 +17,7 @@ def _moment(context: click.Context, option: click.Parameter, text: str | None) -
         return None
     with suppress(ValueError):
         moment = datetime.fromisoformat(text)
-        if moment.year in _YEARS:
+        if moment.year in YEARS:
             return moment.replace(tzinfo=moment.tzinfo or UTC, microsecond=0).astimezone(UTC)
     raise click.BadParameter("write a time such as 2030-01-31T18:00:00Z.")
 
@@ -39,15 +39,22 @@ def tick(folder: Path, now: datetime | None) -> None:
 
 @click.command()
 @click.argument("game")
+@click.option("--dry-run", is_flag=True, help="Show the GM's report of it, and change nothing.")
 @click.pass_obj
-def run(folder: Path, game: str) -> None:
+def run(folder: Path, game: str, dry_run: bool) -> None:
     """Resolve the next turn now."""
+    from pbem.host import dry_run as trial
     from pbem.host.deadlines import is_due
     from pbem.host.games import find_game, require_running
     from pbem.host.mailbox import take_mail
+    from pbem.host.site import open_site
     from pbem.host.status import game_status
     from pbem.host.turns import run_turn
 
+    if dry_run:
+        with open_site(folder) as site, narrated(site):
+            print_page(site, "dry-run", report=trial.dry_run(site, find_game(site, game)))
+        return
     with reading(folder) as site:
         meant = find_game(site, game)
         require_running(meant)

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,19 +41,26 @@ def changing(folder: Path) -> Iterator["Site"]:
 @contextmanager
 def narrated(site: "Site") -> Iterator[None]:
     """Shows a terminal how long work is going, and everybody the warnings at the end."""
+    try:
+        with progress_line() as site.show_progress:
+            yield
+    finally:
+        for warning in dict.fromkeys(site.warnings):
+            click.echo(warning, err=True)
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None]]:
     started = time.monotonic()
 
     def show(doing: str) -> None:
         if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
             click.echo(f"{_CLEAR_LINE}{doing}\r", nl=False, err=True)
 
-    site.show_progress = show
     try:
-        yield
+        yield show
     finally:
         show("")
-        for warning in dict.fromkeys(site.warnings):
-            click.echo(warning, err=True)
 
 
 @contextmanager

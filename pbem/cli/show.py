@@ -44,7 +44,7 @@ def status(folder: Path, game: str | None, as_json: bool) -> None:
 @click.argument("player")
 @click.pass_obj
 def orders(folder: Path, game: str, player: str) -> None:
-    """Print a player's orders on file for the next turn."""
+    """Print what a player has filed for the coming turn."""
     from pbem.host.filing import orders_on_file
     from pbem.host.games import find_game, find_player
 
@@ -57,7 +57,7 @@ def orders(folder: Path, game: str, player: str) -> None:
 
 @click.command()
 @click.argument("game")
-@click.argument("player")
+@click.argument("player", required=False)
 @click.option("--turn", type=int, metavar="N", help="Else the latest.")
 @click.option(
     "--format",
@@ -67,8 +67,8 @@ def orders(folder: Path, game: str, player: str) -> None:
     show_default=True,
 )
 @click.pass_obj
-def report(folder: Path, game: str, player: str, turn: int | None, form: str) -> None:
-    """Write a player's report to standard output."""
+def report(folder: Path, game: str, player: str | None, turn: int | None, form: str) -> None:
+    """Write a player's report to standard output, or the GM's."""
     from pbem.host.reports import report_as
 
     if form == "png" and sys.stdout.isatty():

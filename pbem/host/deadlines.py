@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from pbem.host.absence import minded
 from pbem.host.alerts import tell_gm, tell_gm_once, warn_gm, watched
+from pbem.host.early import may_run_early
 from pbem.host.games import keep_settings, living_players, local_deadline, read_settings
+from pbem.host.grace import grace_runs
+from pbem.host.locks import locked_turn
 from pbem.host.log import LOG_FILE
 from pbem.host.post import draft, tell
 from pbem.host.reports import unsent_reports
@@ -14,10 +18,13 @@ from pbem.store.games import Game, Player
 
 def awaited_players(site: Site, game: Game) -> list[Player]:
     """The people whose orders are expected: living, not away, and with no bot in their place."""
+    if locked_turn(site, game, game.next_turn):
+        return []
+    absent = minded(site, game)
     return [
         player
         for player in living_players(site, game)
-        if not player.bot and not (player.away_until and player.away_until > site.now)
+        if not (player.bot or player.is_away(site.now) or player.handle in absent)
     ]
 
 
@@ -74,12 +81,15 @@ def _most_are_silent(site: Site, game: Game) -> bool:
 # Asked in order about a due turn; the first to say True holds it for this tick.
 HOLDS: tuple[Callable[[Site, Game], bool], ...] = (
     _reports_are_unsent,
+    lambda site, game: grace_runs(site, game, awaited_players(site, game)),
     _most_are_silent,
 )
 
 
 def is_due(site: Site, game: Game) -> bool:
-    return not game.paused and game.deadline is not None and game.deadline <= site.now
+    if game.paused or game.deadline is None:
+        return False
+    return game.deadline <= site.now or may_run_early(site, game)
 
 
 def check_game_settings(site: Site) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from pbem.core.errors import PbemError
 from pbem.core.orders import Order, ParseError
+from pbem.host.locks import locked_turn
 from pbem.host.positions import position_of
 from pbem.host.rulesets import find_ruleset, parser_for
 from pbem.host.site import Site
@@ -73,12 +74,17 @@ def open_turn(site: Site, game: Game, player: Player, turn: int | None, written:
                 f"These orders are late: they were written before turn {game.turn} ran, and name "
                 f"no turn. {again}"
             )
-        return game.next_turn
+        turn = game.next_turn
     if turn <= game.turn:
         raise PbemError(f"These orders are late: turn {turn} has already run. {again}")
     if turn > game.turn + MOST_TURNS_AHEAD:
         raise PbemError(
             f"Orders can be filed at most {MOST_TURNS_AHEAD} turns ahead. The next turn is "
             f"{game.next_turn}, so name one up to {game.turn + MOST_TURNS_AHEAD}."
+        )
+    if locked_turn(site, game, turn):
+        raise PbemError(
+            f"Turn {turn} was rolled back after its dice were seen, so its orders are locked. It "
+            "will run again with those that it had, unless the GM reopens it."
         )
     return turn

@@ -8,17 +8,19 @@ from pathlib import Path
 
 import msgspec
 
-from pbem.core.dice import seed_from_number
+from pbem.core.dice import seed_from_number, seed_hash
 from pbem.core.errors import PbemError, did_you_mean, either
 from pbem.core.ruleset import AnyRuleset, Seat, Wish
 from pbem.host.backup import unpack_files
 from pbem.host.games import find_game, game_rules, keep_settings, read_settings
+from pbem.host.latecomers import seat_latecomer
 from pbem.host.mailbox import founded
 from pbem.host.overrides import check_site_templates
 from pbem.host.passwords import hash_password, new_password
-from pbem.host.positions import dice_for, new_position
+from pbem.host.positions import dice_for, new_position, position_of
 from pbem.host.post import draft, tell
 from pbem.host.private_files import FILE_MODE, FOLDER_MODE, make_folder, write_private
+from pbem.host.reports import queue_report
 from pbem.host.rulesets import find_ruleset, load_rules, tables_folder
 from pbem.host.settings import SITE_FILE, game_file
 from pbem.host.site import DATABASE_FILE, Site, open_site
@@ -41,6 +43,13 @@ def checked_address(text: str) -> str:
     address = (inside[1] if inside else text).strip().removeprefix("mailto:")
     if not is_address(address):
         raise PbemError(f"'{text}' is not an email address. Write one such as name@example.org.")
+    return address
+
+
+def players_address(site: Site, text: str) -> str:
+    address = checked_address(text)
+    if address.casefold() == site.settings.address.casefold():
+        raise PbemError(f"{address} is the site's own, and is never obeyed. Give another address.")
     return address
 
 
@@ -137,25 +146,27 @@ def add_player(
     site: Site, name: str, email: str, wish: Wish, *, password: str = ""
 ) -> tuple[Player, str]:
     """Seats a person and mails the welcome. Returns their password, made up if none was given."""
-    game, address = find_game(site, name), checked_address(email)
-    if game.phase != "forming":
-        raise PbemError(f"{game.name} has started. Give a newcomer a seat with `pbem replace`.")
-    if address.casefold() == site.settings.address.casefold():
-        raise PbemError(f"{address} is the site's own, and is never obeyed. Give another address.")
-    ruleset, rules = game_rules(site, name)
+    game, address = find_game(site, name), players_address(site, email)
+    secret, has_started = password or new_password(), game.phase != "forming"
+    with site.transaction():
+        player = (seat_latecomer if has_started else _seat_before_start)(site, game, wish)
+        player.addresses, player.password_hash = [address], hash_password(secret)
+        site.store.players.save(player)
+        welcome(site, game, player, "" if password else secret)
+        if has_started:
+            queue_report(site, player, position_of(site, game).entry, "copy")
+        site.log(f"{game.name}: {address} is seated as {player.handle}.")
+    return player, secret
+
+
+def _seat_before_start(site: Site, game: Game, wish: Wish) -> Player:
+    ruleset, rules = game_rules(site, game.name)
     seats = [player.seat for player in site.store.players.of(game.name)]
     bots = read_settings(site, game).bots
     if len(seats) + bots >= ruleset.seats.most:
         remedy = f"Lower bots in {game_file(site.folder, game.name)}" if bots else "Start it"
         raise PbemError(f"{game.name} is full, with {ruleset.seats.most} seats. {remedy}.")
-    secret = password or new_password()
-    with site.transaction():
-        player = seat_player(site, game, ruleset.seat(rules, seats, wish))
-        player.addresses, player.password_hash = [address], hash_password(secret)
-        site.store.players.save(player)
-        welcome(site, game, player, "" if password else secret)
-        site.log(f"{game.name}: {address} is seated as {player.handle}.")
-    return player, secret
+    return seat_player(site, game, ruleset.seat(rules, seats, wish))
 
 
 def seat_player(site: Site, game: Game, seat: Seat, bot: str = "") -> Player:
@@ -179,6 +190,7 @@ def welcome(site: Site, game: Game, player: Player, password: str) -> None:
         title=ruleset.title,
         password=password,
         started=game.phase != "forming",
+        seed_hash=seed_hash(game.seed),
     )
     if templates.has(guide):  # joined as it is, since a template would defuse its examples
         text = f"{mail.text}\n{templates.render(guide, rules=rules)}"

@@ -151,7 +151,9 @@ def _composed(site: Site, mail: Outgoing, game: Game | None) -> bytes:
         references=tuple(mail.thread),
     )
     if report := draw_queued(site, mail, game):
-        files = [Attachment(f"{report.stem}.json", "application/json", report.json)]
+        files = []
+        if mail.player:  # the GM's would be the whole state
+            files.append(Attachment(f"{report.stem}.json", "application/json", report.json))
         letter = structs.replace(letter, subject=report.subject, text=report.text)
         with watched(site, f"{mail.game}: the report of {mail.player} goes as plain text only"):
             images = (Attachment(MAP_CID, "image/png", report.png),) if report.png else ()

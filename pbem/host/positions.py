@@ -65,7 +65,11 @@ def decode_snapshot(ruleset: AnyRuleset, data: bytes, entry: Entry) -> Snapshot[
             f"{entry.format} of {ruleset.title}, and this one reads only up to {ruleset.format}. "
             "Upgrade pbem, or the ruleset's package."
         )
-    for migration in ruleset.migrations[entry.format - 1 :]:
+    return upgraded_snapshot(ruleset, data, entry.format)
+
+
+def upgraded_snapshot(ruleset: AnyRuleset, data: bytes, form: int) -> Snapshot[Any, Notice[Any]]:
+    for migration in ruleset.migrations[form - 1 :]:
         data = msgspec.json.encode(migration(msgspec.json.decode(data)))
     snapshot: Any = Snapshot
     notice: Any = Notice
@@ -109,6 +113,16 @@ def new_position(
     )
     position = Position(site.store, game.ruleset, entry)
     position.snapshot = Snapshot(state, notices)
+    return position
+
+
+def amended_position(site: Site, game: Game, kind: Kind, state: Struct) -> Position:
+    """A new position between two turns. The last turn's events and reports carry over."""
+    before = position_of(site, game)
+    position = new_position(site, game, kind, state, before.snapshot.notices)
+    old, new = before.entry, position.entry
+    new.deadline, new.rerun = game.deadline, old.rerun
+    new.notes, new.repeating = dict(old.notes), old.repeating
     return position
 
 

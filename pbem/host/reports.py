@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from pbem.core.dice import seed_hash
 from pbem.core.errors import PbemError
+from pbem.core.ruleset import Seat
 from pbem.host.filing import parse_filed
 from pbem.host.games import find_game, find_player, local_deadline, require_started, settings_of
 from pbem.host.positions import Position, position_at, position_of
@@ -15,6 +16,7 @@ from pbem.store.history import Entry
 from pbem.store.outbox import Outgoing
 
 if TYPE_CHECKING:
+    from pbem.report.gm import GmReport
     from pbem.report.report import Report
 
 # The first sending of a turn's report. The turn after waits for these, and not for copies.
@@ -26,6 +28,23 @@ def queue_report(site: Site, player: Player, entry: Entry, kind: str = REPORT) -
         mail = addressed(site, kind, address, player)
         mail.entry, mail.turn = entry.id, entry.turn
         site.store.outbox.save(mail)
+
+
+def queue_gm_report(site: Site, game: Game, entry: Entry) -> None:
+    if site.settings.gm and settings_of(site, game).hosting.gm_report:
+        queue_report(site, _the_gm(site, game), entry, "GM's report")
+
+
+def _the_gm(site: Site, game: Game) -> Player:
+    """A reader with no handle."""
+    return Player(game=game.name, handle="", seat=Seat("", ""), addresses=[site.settings.gm])
+
+
+def require_seated(player: Player, entry: Entry) -> None:
+    if entry.turn < player.joined:
+        raise PbemError(
+            f"{player.handle} came into the game later. Ask for turn {player.joined} or after."
+        )
 
 
 def unsent_reports(site: Site, game: Game) -> list[Outgoing]:
@@ -41,11 +60,28 @@ def draw_report(site: Site, game: Game, player: Player, position: Position) -> "
     return Report(site.templates(game.ruleset), position.view(player.handle), facts)
 
 
-def report_as(site: Site, name: str, handle: str, turn: int | None, form: str) -> bytes:
-    game = find_game(site, name)
+def draw_gm_report(site: Site, game: Game, position: Position) -> "GmReport":
+    from pbem.report.gm import GmReport
+
+    facts = facts_for(site, game, _the_gm(site, game), position.entry, ranks=True)
+    events = [notice.event for notice in position.snapshot.notices]
+    return GmReport(site.templates(game.ruleset), position.state, events, facts)
+
+
+def _draw(site: Site, game: Game, handle: str, position: Position) -> "Report | GmReport":
+    if not handle:
+        return draw_gm_report(site, game, position)
     player = find_player(site, game, handle)
+    require_seated(player, position.entry)
+    return draw_report(site, game, player, position)
+
+
+def report_as(site: Site, name: str, handle: str | None, turn: int | None, form: str) -> bytes:
+    """With no handle, the GM's. An empty one is a script's slip, and must not get every secret."""
+    game = find_game(site, name)
+    handle = "" if handle is None else find_player(site, game, handle).handle
     require_started(game)
-    report = draw_report(site, game, player, position_of(site, game, turn))
+    report = _draw(site, game, handle, position_of(site, game, turn))
     match form:
         case "json":
             return report.json
@@ -58,20 +94,18 @@ def report_as(site: Site, name: str, handle: str, turn: int | None, form: str) -
     return report.text.encode()
 
 
-def draw_queued(site: Site, mail: Outgoing, game: Game | None = None) -> "Report | None":
+def draw_queued(site: Site, mail: Outgoing, game: Game | None = None) -> "Report | GmReport | None":
     """The report that a message in the outbox stands for, if it is one."""
     if mail.entry is None:
         return None
     game = game or find_game(site, mail.game)
-    player = find_player(site, game, mail.player)
-    return draw_report(site, game, player, position_at(site, game, mail.entry))
+    return _draw(site, game, mail.player, position_at(site, game, mail.entry))
 
 
-def facts_for(site: Site, game: Game, player: Player, entry: Entry) -> Facts:
+def facts_for(site: Site, game: Game, player: Player, entry: Entry, ranks: bool = False) -> Facts:
     outcome = entry.outcome
-    names = (
-        {p.handle: p.seat.name for p in site.store.players.of(game.name)} if outcome.over else {}
-    )
+    players = site.store.players.of(game.name) if ranks or outcome.over else []
+    names = {player.handle: player.seat.name for player in players}
     ranked = sorted(names.keys() & outcome.scores, key=lambda h: (-outcome.scores[h], h))
     if entry.turn == game.turn:
         deadline = local_deadline(site, game)

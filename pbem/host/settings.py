@@ -40,8 +40,19 @@ class SiteSettings(Table, frozen=True):
 
 
 class Hosting(Table, frozen=True):
+    open: bool = False
+    start_at: Count = 0  # people
+    join_until_turn: Count = 0
+    early_turns: bool = False
+    reminder_hours: Count = 24
+    away_days: Annotated[int, Meta(ge=0, le=366)] = 7
+    anonymous_press: bool = True
+    rankings: bool = False
     any_sender: bool = False
     hold_for_silence: Count = 1  # periods
+    grace_hours: Annotated[float, Meta(ge=0, le=24 * 366)] = 0
+    bot_after_missed: Count | None = None  # turns; None leaves it to the ruleset
+    gm_report: bool = False
 
 
 class GameSettings(Table, frozen=True):

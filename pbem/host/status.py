@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from pbem.host.absence import minded
 from pbem.host.alerts import explain
 from pbem.host.games import local_deadline, settings_of
 from pbem.host.positions import position_of
@@ -44,6 +45,7 @@ class WaitingMail(Struct, frozen=True):
 def game_status(site: Site, game: Game) -> GameStatus:
     outcome = None if game.phase == "forming" else position_of(site, game).entry.outcome
     senders = site.store.filings.senders(game.name, game.next_turn)
+    absent = minded(site, game)
     return GameStatus(
         game=game.name,
         ruleset=game.ruleset,
@@ -58,7 +60,7 @@ def game_status(site: Site, game: Game) -> GameStatus:
             PlayerStatus(
                 player=player.handle,
                 addresses=player.addresses,
-                bot=bool(player.bot),
+                bot=bool(player.bot) or player.handle in absent,
                 out=outcome is not None and player.handle in outcome.out,
                 has_orders=player.handle in senders,
             )

@@ -129,11 +129,17 @@ _TYPE_NAMES = {
 }
 
 
-def _refusal(error: msgspec.ValidationError, path: str, source: str) -> PbemError:
-    problem, _, where = str(error).replace(" | null`", "`").partition(" - at `$.")
+def in_plain_words(problem: str) -> str:
+    """One of msgspec's complaints, for a person."""
+    problem = problem.replace(" | null`", "`")
     for name, phrase in _TYPE_NAMES.items():
         problem = problem.replace(name, phrase)
-    problem = problem.replace("Object missing required field", "it needs").rstrip(".")
+    return problem.replace("Object missing required field", "it needs").rstrip(".")
+
+
+def _refusal(error: msgspec.ValidationError, path: str, source: str) -> PbemError:
+    problem, _, where = str(error).partition(" - at `$.")
+    problem = in_plain_words(problem)
     if where := (path + where).rstrip("`."):
         problem = f"in {where}, {problem[:1].lower()}{problem[1:]}"
     return PbemError(f"{source}: {problem}. Correct it and try again.")

@@ -5,19 +5,27 @@ from collections.abc import Callable, Iterable
 from pbem.core.block import read_block
 from pbem.core.dice import Dice
 from pbem.core.orders import Order
+from pbem.host.absence import note_absences, stand_ins
 from pbem.host.alerts import forget_failures, mended, watched
 from pbem.host.filing import orders_on_file, parse_filed
 from pbem.host.games import find_game, living_players, read_settings, require_running
+from pbem.host.gazette import print_gazette
+from pbem.host.locks import attempt_at
 from pbem.host.overrides import check_site_templates
 from pbem.host.positions import Position, dice_for, new_position, position_of, record
-from pbem.host.reports import queue_report
+from pbem.host.reminders import withdraw_reminders
+from pbem.host.reports import queue_gm_report, queue_report
 from pbem.host.rulesets import parser_for
 from pbem.host.site import Site
 from pbem.store.games import Game, Player
 
 # Called inside the turn's transaction, with the game moved on and the position not yet recorded:
 # they may add to its entry's notes, change players and queue mail.
-AFTER_TURN: tuple[Callable[[Site, Game, Position], None], ...] = ()
+AFTER_TURN: tuple[Callable[[Site, Game, Position], None], ...] = (
+    withdraw_reminders,
+    note_absences,
+    print_gazette,
+)
 
 
 def run_turn(site: Site, name: str) -> Game:
@@ -29,7 +37,8 @@ def run_turn(site: Site, name: str) -> Game:
     with site.transaction():
         living = living_players(site, game)
         position = play_turn(site, game)
-        game.turn, game.attempt = game.next_turn, 0
+        game.turn += 1
+        game.attempt = attempt_at(site, game, game.next_turn)
         open_next_turn(site, game, position)
         for step in AFTER_TURN:
             step(site, game, position)
@@ -49,12 +58,13 @@ def play_turn(site: Site, game: Game) -> Position:
     before = position_of(site, game)
     repeating = dict(before.entry.repeating)
     orders: dict[str, list[Order]] = {}
-    bots, notes = {}, {}
+    bots, notes, at_hand = {}, {}, stand_ins(site, game)
     for player in living_players(site, game):
         handle = player.handle
         lines = orders_on_file(site, game, handle, game.next_turn)
-        if lines is None and player.bot:
-            bots[handle], orders[handle] = player.bot, _bot_orders(site, game, player, before)
+        if lines is None and handle in at_hand:
+            bots[handle] = at_hand[handle]
+            orders[handle] = _bot_orders(site, game, handle, bots[handle], before)
             continue
         given = repeating.get(handle, []) if lines is None else lines
         parsed = parse_filed(game, given)
@@ -77,13 +87,13 @@ def _notes(site: Site, **facts: object) -> list[str]:
     return site.templates().render("host/turn-notes.txt", **facts).strip().splitlines()
 
 
-def _bot_orders(site: Site, game: Game, player: Player, position: Position) -> list[Order]:
+def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Position) -> list[Order]:
     """A bot that breaks misses its turn; the people at the table should not miss theirs."""
     ruleset = position.ruleset
-    bot = ruleset.bots.get(player.bot) or next(iter(ruleset.bots.values()))
-    dice = Dice(game.seed, "bot", game.next_turn, game.attempt, player.handle)
-    with watched(site, f"{game.name}: the bot for {player.handle} gives no orders"):
-        return read_block(parser_for(ruleset), bot(position.view(player.handle), dice)).orders
+    bot = ruleset.bots.get(kind) or next(iter(ruleset.bots.values()))
+    dice = Dice(game.seed, "bot", game.next_turn, game.attempt, handle)
+    with watched(site, f"{game.name}: the bot for {handle} gives no orders"):
+        return read_block(parser_for(ruleset), bot(position.view(handle), dice)).orders
     return []
 
 
@@ -106,3 +116,4 @@ def publish(site: Site, game: Game, position: Position, readers: Iterable[Player
     for player in site.store.players.of(game.name):
         if player.handle in handles or game.phase == "over":
             queue_report(site, player, position.entry)
+    queue_gm_report(site, game, position.entry)

@@ -36,6 +36,15 @@ class Filings:
         sql = "SELECT DISTINCT player FROM filings WHERE game = ? AND turn = ?"
         return set(self.db.column(sql, game, turn))
 
+    def senders_between(self, game: str, first: int, last: int) -> set[str]:
+        sql = "SELECT DISTINCT player FROM filings WHERE game = ? AND turn BETWEEN ? AND ?"
+        return set(self.db.column(sql, game, first, last))
+
+    def forget_after(self, game: str, turn: int, player: str) -> None:
+        self.db.run(
+            "DELETE FROM filings WHERE game = ? AND turn > ? AND player = ?", game, turn, player
+        )
+
     def clamp_times(self, now: datetime) -> None:
         sql = "UPDATE filings SET written = min(written, ?1), arrived = ?1 WHERE arrived > ?1"
         self.db.run(sql, now)

@@ -35,6 +35,14 @@ class Player(Struct, kw_only=True):
     password_hash: str = ""
     bot: str = ""  # the temperament that plays when no orders are on file
     away_until: datetime | None = None
+    hours_put_off: float = 0  # by which their absences have moved deadlines
+    reset_hash: str = ""  # of a password from #reset that is not yet used
+    vacant: bool = False  # whether the waiting list may fill the seat
+    joined: int = 0  # the turn after which the faction came into the world
+    excused: int = 0  # turns up to this one do not count as missed
+
+    def is_away(self, moment: datetime) -> bool:
+        return self.away_until is not None and moment < self.away_until
 
 
 @dataclass
@@ -60,6 +68,9 @@ class Players:
 
     def save(self, player: Player) -> None:
         self.db.save("players", player)
+
+    def remove(self, player: Player) -> None:
+        self.db.run("DELETE FROM players WHERE game = ? AND handle = ?", player.game, player.handle)
 
     def get(self, game: str, handle: str) -> Player | None:
         return self.db.first(Player, "players WHERE game = ? AND handle = ?", game, handle)

@@ -2,14 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from pbem.core.ruleset import Outcome, Seat
 from pbem.store.database import Database
 
-Kind = Literal["setup", "turn", "edit", "join"]
+Kind = Literal["setup", "turn", "edit", "join", "end"]
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    """One value of a state that the GM set or removed."""
+
+    path: Annotated[tuple[str, ...], Meta(min_length=1)]
+    value: Any = None
+    removes: bool = False
 
 
 class Entry(Struct, kw_only=True):
@@ -19,6 +27,7 @@ class Entry(Struct, kw_only=True):
     kind: Kind
     attempt: int = 0
     undone: bool = False  # by a rollback
+    reopened: bool = False  # whether an undone turn may have other orders
     rerun: bool = False
     made: datetime
     deadline: datetime | None = None  # for the turn after, as first set
@@ -31,6 +40,7 @@ class Entry(Struct, kw_only=True):
     notes: dict[str, list[str]] = {}  # what the host adds to each player's report
     repeating: dict[str, list[str]] = {}  # the @ orders that stand for the turn after
     orders: dict[str, list[str]] = {}  # canonical, as resolved
+    changes: list[Change] = []  # of an edit
 
 
 @dataclass
@@ -42,6 +52,24 @@ class History:
 
     def get(self, entry_id: int) -> Entry:
         return self.db.select(Entry, "history WHERE id = ?", entry_id)[0]
+
+    def of(self, game: str) -> list[Entry]:
+        return self.db.select(Entry, "history WHERE game = ? ORDER BY id", game)
+
+    def standing(self, game: str, turn: int) -> list[Entry]:
+        """A turn and what came after it, less what is undone."""
+        source = "history WHERE game = ? AND turn = ? AND NOT undone ORDER BY id"
+        return self.db.select(Entry, source, game, turn)
+
+    def undo(self, entry: Entry) -> None:
+        self.db.run("UPDATE history SET undone = 1 WHERE id = ?", entry.id)
+
+    def last_undone(self, game: str, turn: int) -> Entry | None:
+        source = "history WHERE game = ? AND turn = ? AND kind = 'turn' AND undone ORDER BY id DESC"
+        return self.db.first(Entry, source, game, turn)
+
+    def reopen_after(self, game: str, turn: int) -> None:
+        self.db.run("UPDATE history SET reopened = 1 WHERE game = ? AND turn > ?", game, turn)
 
     def latest_id(self, game: str, turn: int) -> int:
         """The entry that says how the game stood after a turn, edits included."""

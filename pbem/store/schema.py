@@ -26,6 +26,11 @@ CREATE TABLE players (
     password_hash TEXT NOT NULL,
     bot TEXT NOT NULL,
     away_until TEXT,
+    hours_put_off REAL NOT NULL,
+    reset_hash TEXT NOT NULL,
+    vacant INTEGER NOT NULL,
+    joined INTEGER NOT NULL,
+    excused INTEGER NOT NULL,
     PRIMARY KEY (game, handle)
 );
 CREATE TABLE filings (
@@ -40,6 +45,35 @@ CREATE TABLE filings (
     arrived TEXT NOT NULL
 );
 CREATE INDEX filings_by_turn ON filings (game, turn, player);
+CREATE TABLE intents (
+    game TEXT NOT NULL REFERENCES games,
+    turn INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    vote TEXT NOT NULL,
+    voted TEXT,
+    waits TEXT,
+    has_bad_lines INTEGER NOT NULL,
+    changed TEXT,
+    PRIMARY KEY (game, turn, player)
+);
+CREATE TABLE articles (
+    id INTEGER PRIMARY KEY,
+    game TEXT NOT NULL REFERENCES games,
+    turn INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    anonymous INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX articles_by_turn ON articles (game, turn);
+CREATE TABLE confirmations (
+    code TEXT PRIMARY KEY,
+    address TEXT NOT NULL,
+    game TEXT NOT NULL REFERENCES games,
+    player TEXT NOT NULL,
+    wish TEXT NOT NULL,
+    expires TEXT NOT NULL
+);
+CREATE TABLE waiting_lists (game TEXT NOT NULL REFERENCES games, address TEXT NOT NULL);
 CREATE TABLE history (
     id INTEGER PRIMARY KEY,
     game TEXT NOT NULL REFERENCES games,
@@ -47,6 +81,7 @@ CREATE TABLE history (
     kind TEXT NOT NULL,
     attempt INTEGER NOT NULL,
     undone INTEGER NOT NULL,
+    reopened INTEGER NOT NULL,
     rerun INTEGER NOT NULL,
     made TEXT NOT NULL,
     deadline TEXT,
@@ -59,6 +94,7 @@ CREATE TABLE history (
     notes TEXT NOT NULL,
     repeating TEXT NOT NULL,
     orders TEXT NOT NULL,
+    changes TEXT NOT NULL,
     snapshot BLOB NOT NULL
 );
 CREATE INDEX history_by_turn ON history (game, turn);
