@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from pbem.core.errors import PbemError
 from pbem.host import refusals
+from pbem.host.accounts import adopt_reset
 from pbem.host.alerts import explain, tell_gm, warn_gm
 from pbem.host.directives import WITH_PASSWORD, WITHOUT_PASSWORD
 from pbem.host.envelope import Block, Envelope, read_envelope
 from pbem.host.post import draft
 from pbem.host.private_files import write_private
+from pbem.host.replies import take_confirmation
 from pbem.host.requests import Incoming, Request, authenticate
 from pbem.host.site import Site
 from pbem.mail.addresses import same
@@ -71,6 +73,13 @@ def _refuse_past_limits(incoming: Incoming, envelope: Envelope) -> bool:
     return bool(refusal)
 
 
+def _take_confirmation(incoming: Incoming, envelope: Envelope) -> bool:
+    blocks = _blocks_to_answer(incoming, envelope)
+    if any(block.directive == "join" for block in blocks):  # they have changed their mind
+        return False
+    return take_confirmation(incoming, has_blocks=bool(blocks))
+
+
 def _obey_blocks(incoming: Incoming, envelope: Envelope) -> bool:
     blocks = [b for b in _fresh_blocks(incoming, envelope) if not (b.quoted and b.fault)]
     for block in blocks:
@@ -92,6 +101,7 @@ STEPS: tuple[Callable[[Incoming, Envelope], bool], ...] = (
     _report_bounce,
     _ignore_automatic,
     _refuse_past_limits,
+    _take_confirmation,
     _obey_blocks,
     _offer_help,
 )
@@ -105,6 +115,10 @@ def _fresh_blocks(incoming: Incoming, envelope: Envelope) -> list[Block]:
     ]
 
 
+def _blocks_to_answer(incoming: Incoming, envelope: Envelope) -> list[Block]:
+    return [b for b in _fresh_blocks(incoming, envelope) if not (b.quoted and b.fault)]
+
+
 def _obey(incoming: Incoming, block: Block) -> None:
     site, request = incoming.site, None
     if block.directive not in WITHOUT_PASSWORD:
@@ -113,6 +127,7 @@ def _obey(incoming: Incoming, block: Block) -> None:
             refusals.deny(incoming, block, verdict)
             return
         request = verdict
+        adopt_reset(request)
     try:
         with site.transaction():
             if request:

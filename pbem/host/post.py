@@ -82,14 +82,22 @@ def answer_player(
     site: Site, player: Player, mail: Draft, recipients: Sequence[str], thread: Sequence[str] = ()
 ) -> None:
     """Mail that the player's password caused. Past the hour's limit it queues."""
-    key, most = f"player:{player.game}:{player.handle}", site.settings.limits.answers_an_hour
-    outbox, due = site.store.outbox, site.now
+    key = answers_of(player)
     if mail.kind == RECEIPT:
-        outbox.withdraw_postponed(RECEIPT, key, site.now)
-    charged = outbox.charged(key, site.now - HOUR)
-    if most and len(charged) >= most:
-        due = charged[-most] + HOUR
+        site.store.outbox.withdraw_postponed(RECEIPT, key, site.now)
+    due = next_answer(site, player)
     send(site, mail, recipients, player=player, thread=thread, allowance=key, due=due)
+
+
+def answers_of(player: Player) -> str:
+    return f"player:{player.game}:{player.handle}"
+
+
+def next_answer(site: Site, player: Player) -> datetime:
+    """When the hour's limit lets one more go."""
+    most = site.settings.limits.answers_an_hour
+    charged = site.store.outbox.charged(answers_of(player), site.now - HOUR)
+    return charged[-most] + HOUR if most and len(charged) >= most else site.now
 
 
 def left_today(site: Site, allowance: Allowance) -> int:
@@ -116,9 +124,30 @@ def answer_stranger(site: Site, mail: Draft, address: str, thread: Sequence[str]
     """Sender addresses cost nothing to forge, so all strangers also share a tenth of the budget."""
     from pbem.mail.addresses import canonical
 
-    budget = site.settings.limits.messages_a_day
-    spent = site.store.outbox.count_charged(_STRANGER, site.now - DAY)
-    if budget and spent >= max(budget * _BUDGET_FOR_ALL_STRANGERS, _A_DAY_FOR_A_STRANGER):
+    if _strangers_have_had(site, days=1):
         return False
     allowance = Allowance(_STRANGER + canonical(address), _A_DAY_FOR_A_STRANGER)
     return send_sparingly(site, mail, [address], allowance, thread=thread)
+
+
+def queue_for_stranger(site: Site, mail: Draft, address: str, thread: Sequence[str] = ()) -> bool:
+    """Past the limits, an address's latest confirmation waits a day, unless that day is full."""
+    from pbem.mail.addresses import canonical
+
+    if answer_stranger(site, mail, address, thread):
+        return True
+    key = _STRANGER + canonical(address)
+    site.store.outbox.withdraw_postponed(mail.kind, key, site.now)
+    if _strangers_have_had(site, days=2):
+        return False
+    send(site, mail, [address], thread=thread, allowance=key, due=site.now + DAY)
+    return True
+
+
+def _strangers_have_had(site: Site, days: int) -> bool:
+    """Whether they have had, or been promised, that many days' share of the budget."""
+    budget = site.settings.limits.messages_a_day
+    share = max(budget * _BUDGET_FOR_ALL_STRANGERS, _A_DAY_FOR_A_STRANGER)
+    return (
+        bool(budget) and site.store.outbox.count_charged(_STRANGER, site.now - DAY) >= days * share
+    )

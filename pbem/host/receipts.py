@@ -14,6 +14,7 @@ from pbem.core.errors import PbemError
 from pbem.core.events import Reason
 from pbem.core.text import split_lines, tidy
 from pbem.host.alerts import watched
+from pbem.host.early import note_block, take_out_wait
 from pbem.host.envelope_header import read_header
 from pbem.host.filing import (
     filings_in_force,
@@ -22,7 +23,7 @@ from pbem.host.filing import (
     parse_filed,
     repeating_orders,
 )
-from pbem.host.games import find_game, find_player, local_deadline, require_running
+from pbem.host.games import find_game, find_player, local_deadline, require_running, settings_of
 from pbem.host.positions import position_of
 from pbem.host.post import RECEIPT, Draft, draft
 from pbem.host.requests import Request
@@ -32,7 +33,7 @@ from pbem.host.toml_files import read_text
 from pbem.store.filings import Filing
 from pbem.store.games import Game, Player
 
-Result = Literal["filed", "checked", "all bad", "empty", "outdated"]
+Result = Literal["filed", "checked", "all bad", "empty", "outdated", "only wait"]
 
 _HEADER = re.compile(r"# ?(orders|amend|check)\b(.*)")
 _END = re.compile(r"# ?end\b")
@@ -65,6 +66,8 @@ class Receipt(Struct, frozen=True, kw_only=True):
     closed: bool
     orders: list[Understood]  # those on file, or those checked
     on_file: bool
+    waits: bool
+    may_run_early: bool
     dropped: list[str]
     mistakes: list[Mistake]
     mistake_count: int
@@ -135,10 +138,17 @@ def _inside_envelope(lines: list[str], player: Player) -> tuple[list[str], int |
 
 def submit(site: Site, game: Game, player: Player, submission: Submission) -> Receipt:
     turn = open_turn(site, game, player, submission.turn, submission.written)
-    block = read_block(parser_for(find_ruleset(game.ruleset)), submission.lines)
+    lines, waits = take_out_wait(submission.lines)
+    block = read_block(parser_for(find_ruleset(game.ruleset)), lines)
     before = orders_on_file(site, game, player.handle, turn)
     is_next_turn = turn == game.next_turn
-    result = _file(site, player, game, turn, submission, block)
+    result = _file(site, player, game, turn, submission, block, waits)
+    intent = site.store.intents.get(game.name, turn, player.handle)
+    if result in ("filed", "all bad", "only wait"):
+        replaces, is_bad = result == "filed" and submission.directive == "orders", block.mistakes
+        note_block(
+            site, intent, submission.written, waits=waits, replaces=replaces, is_bad=bool(is_bad)
+        )
     after = orders_on_file(site, game, player.handle, turn)
     shown = [line.text for line in block.lines] if result == "checked" else after or []
     if len(shown) > MOST_LINES:
@@ -156,6 +166,8 @@ def submit(site: Site, game: Game, player: Player, submission: Submission) -> Re
         closed=submission.closed,
         orders=[Understood(line, warnings.get(index, [])) for index, line in enumerate(shown)],
         on_file=after is not None,
+        waits=intent.waits is not None,
+        may_run_early=settings_of(site, game).hosting.early_turns,
         dropped=_dropped(before or [], shown) if result == "filed" else [],
         mistakes=[_for_receipt(mistake, submission.password) for mistake in mistakes],
         mistake_count=len(block.mistakes),
@@ -163,13 +175,21 @@ def submit(site: Site, game: Game, player: Player, submission: Submission) -> Re
 
 
 def _file(
-    site: Site, player: Player, game: Game, turn: int, submission: Submission, block: Block
+    site: Site,
+    player: Player,
+    game: Game,
+    turn: int,
+    submission: Submission,
+    block: Block,
+    waits: bool,
 ) -> Result:
     amends = submission.directive == "amend"
     if submission.directive == "check":
         return "checked"
     if block.mistakes and not block.lines:
         return "all bad"
+    if waits and not block.lines:  # it must not be taken for a pass
+        return "only wait"
     # An empty block is how a player passes, but one with no #end may have lost its lines.
     if not block.lines and (amends or not submission.closed):
         return "empty"

@@ -74,11 +74,14 @@ class Request:
     def site(self) -> Site:
         return self.incoming.site
 
+    @property
+    def recipients(self) -> list[str]:
+        return self.incoming.registered(self.player) or self.player.addresses
+
     def answer(self, kind: str, **context: object) -> None:
         """Sends templates/host/KIND.txt, which also gets `player`, the handle."""
         mail = draft(self.site, kind, self.game, player=self.player.handle, **context)
-        recipients = self.incoming.registered(self.player) or self.player.addresses
-        answer_player(self.site, self.player, mail, recipients, self.incoming.thread)
+        answer_player(self.site, self.player, mail, self.recipients, self.incoming.thread)
 
 
 def authenticate(incoming: Incoming, block: Block) -> Request | Denial:
@@ -87,7 +90,7 @@ def authenticate(incoming: Incoming, block: Block) -> Request | Denial:
     player = site.store.players.get(block.game, block.player)
     if not (game and player):
         return "seat"
-    if not is_password(block.password, player.password_hash):
+    if not any(is_password(block.password, h) for h in (player.password_hash, player.reset_hash)):
         return "password"
     if not (incoming.registered(player) or settings_of(site, game).hosting.any_sender):
         return "sender"

@@ -8,13 +8,17 @@ from pbem.host.deadlines import check_game_settings, run_due_turns
 from pbem.host.mailbox import take_mail
 from pbem.host.outbox import send_waiting
 from pbem.host.overrides import check_site_templates
+from pbem.host.reminders import send_reminders
 from pbem.host.site import Site
+from pbem.host.starting import start_full_games
 
 STEPS: tuple[Callable[[Site], None], ...] = (
     check_clock,
     check_game_settings,
     check_site_templates,
     take_mail,
+    start_full_games,
+    send_reminders,
     run_due_turns,
     send_waiting,
 )

@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
+from pbem.store.articles import Articles
 from pbem.store.database import Database
 from pbem.store.filings import Filings
 from pbem.store.games import Games, Players
 from pbem.store.history import History
 from pbem.store.inbox import Inbox
+from pbem.store.intents import Intents
 from pbem.store.memos import Memos
 from pbem.store.outbox import Outbox
+from pbem.store.signups import Confirmations, WaitingLists
 
 
 class Store:
@@ -17,6 +20,10 @@ class Store:
         self.games = Games(self.db)
         self.players = Players(self.db)
         self.filings = Filings(self.db)
+        self.intents = Intents(self.db)
+        self.articles = Articles(self.db)
+        self.confirmations = Confirmations(self.db)
+        self.waiting_lists = WaitingLists(self.db)
         self.history = History(self.db)
         self.inbox = Inbox(self.db)
         self.outbox = Outbox(self.db)

@@ -1,0 +1,37 @@
+"""What follows when the reply to a #join or a new address comes back."""
+
+from pbem.core.errors import PbemError
+from pbem.host.accounts import add_address
+from pbem.host.confirmations import DAYS_TO_REPLY, answers_a_confirmation, confirmed_by
+from pbem.host.joining import join
+from pbem.host.post import draft, send
+from pbem.host.requests import Incoming
+from pbem.store.database import StoreError
+from pbem.store.signups import Confirmation
+
+
+def take_confirmation(incoming: Incoming, *, has_blocks: bool) -> bool:
+    """True if the message needs no further answer."""
+    if confirmation := confirmed_by(incoming):
+        _carry_out(incoming, confirmation)
+        return not has_blocks
+    if has_blocks or not answers_a_confirmation(incoming):
+        return False
+    incoming.log("its code is not awaited from that address")
+    incoming.answer(draft(incoming.site, "unconfirmed", days=DAYS_TO_REPLY))
+    return True
+
+
+def _carry_out(incoming: Incoming, confirmation: Confirmation) -> None:
+    site = incoming.site
+    directive, act = ("address", add_address) if confirmation.player else ("join", join)
+    site.store.confirmations.forget(confirmation.code)
+    try:
+        with site.transaction():
+            act(incoming, confirmation)
+    except StoreError:
+        raise
+    except PbemError as error:
+        incoming.log(f"#{directive} refused: {str(error).rstrip('.')}")
+        mail = draft(site, "refused", directive=directive, reason=str(error))
+        send(site, mail, [confirmation.address], thread=incoming.thread)  # it is no stranger's now

@@ -1,0 +1,73 @@
+"""A seat changes hands: resigning, standing empty, and the waiting list that fills it."""
+
+from pbem.core.errors import PbemError
+from pbem.host.founding import welcome
+from pbem.host.games import living_players
+from pbem.host.passwords import hash_password, new_password
+from pbem.host.positions import position_of
+from pbem.host.reports import queue_report
+from pbem.host.rulesets import find_ruleset
+from pbem.host.site import Site
+from pbem.mail.addresses import same
+from pbem.store.games import Game, Player
+
+
+def is_seated(site: Site, game: Game, address: str) -> bool:
+    players = site.store.players.of(game.name)
+    return any(same(address, known) for player in players for known in player.addresses)
+
+
+def hand_over(site: Site, game: Game, player: Player, address: str, password: str = "") -> str:
+    """Gives a seat to another person. Returns their password, made up if none was given."""
+    secret = password or new_password()
+    _forget_holder(site, player)
+    player.addresses, player.password_hash = [address], hash_password(secret)
+    player.bot, player.vacant, player.excused = "", False, game.turn
+    site.store.players.save(player)
+    welcome(site, game, player, "" if password else secret)
+    if game.phase != "forming":
+        queue_report(site, player, position_of(site, game).entry, "copy")
+    site.log(f"{game.name}: {address} now plays {player.handle}.")
+    return secret
+
+
+def vacate(site: Site, game: Game, player: Player, *, offered: bool = True) -> None:
+    """Leaves a seat to a bot: for good, or only until somebody on the waiting list takes it."""
+    _forget_holder(site, player)
+    player.addresses, player.password_hash = [], ""
+    player.bot, player.vacant = next(iter(find_ruleset(game.ruleset).bots)), offered
+    site.store.players.save(player)
+    fill_vacancies(site, game)
+
+
+def _forget_holder(site: Site, player: Player) -> None:
+    store = site.store
+    player.reset_hash, player.away_until, player.hours_put_off = "", None, 0
+    store.intents.forget(player.game, player.handle)
+    store.confirmations.forget_seat(player.game, player.handle)
+    for mail in store.outbox.waiting_for(player.game):
+        if mail.player == player.handle:
+            store.outbox.settle(mail, "withdrawn")
+
+
+def vacancies(site: Site, game: Game) -> list[Player]:
+    return [p for p in living_players(site, game) if p.vacant] if game.phase != "over" else []
+
+
+def fill_vacancies(site: Site, game: Game) -> None:
+    lists, empty = site.store.waiting_lists, vacancies(site, game)
+    for address in lists.of(game.name):
+        if empty:
+            lists.remove(game.name, address)
+            if not is_seated(site, game, address):
+                hand_over(site, game, empty.pop(0), address)
+
+
+def require_playing(site: Site, game: Game, player: Player) -> None:
+    """For directives that only somebody in a running game can give."""
+    if game.phase == "forming":
+        raise PbemError(f"{game.name} has not started. Try again after your first report.")
+    if game.phase == "over":
+        raise PbemError(f"{game.name} ended with turn {game.turn}.")
+    if player.handle in position_of(site, game).entry.outcome.out:
+        raise PbemError(f"{player.seat.name} is out of the game.")

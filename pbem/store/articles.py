@@ -1,0 +1,29 @@
+"""What players have written for the gazette."""
+
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from pbem.store.database import Database
+
+
+class Article(Struct, kw_only=True):
+    id: int = 0
+    game: str
+    turn: int  # after which it is printed
+    author: str
+    anonymous: bool
+    text: str
+
+
+@dataclass
+class Articles:
+    db: Database
+
+    def add(self, article: Article) -> None:
+        self.db.save("articles", article)
+
+    def of(self, game: str, turn: int) -> list[Article]:
+        """By their text: the order in which they came would hint at who wrote what."""
+        source = "articles WHERE game = ? AND turn = ? ORDER BY text, anonymous"
+        return self.db.select(Article, source, game, turn)

@@ -1,0 +1,56 @@
+"""People on their way to a seat: requests that await a reply, and the waiting lists."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from msgspec import Struct
+
+from pbem.core.ruleset import Wish
+from pbem.store.database import Database
+
+
+class Confirmation(Struct, kw_only=True):
+    code: str
+    address: str
+    game: str
+    player: str = ""  # whose seat the address is to be added to; nobody's, for a #join
+    wish: Wish = Wish()
+    expires: datetime
+
+
+@dataclass
+class Confirmations:
+    db: Database
+
+    def add(self, confirmation: Confirmation) -> None:
+        self.db.save("confirmations", confirmation)
+
+    def get(self, code: str, now: datetime) -> Confirmation | None:
+        return self.db.first(
+            Confirmation, "confirmations WHERE code = ? AND expires > ?", code, now
+        )
+
+    def forget(self, code: str) -> None:
+        self.db.run("DELETE FROM confirmations WHERE code = ?", code)
+
+    def forget_expired(self, now: datetime) -> None:
+        self.db.run("DELETE FROM confirmations WHERE expires <= ?", now)
+
+    def forget_seat(self, game: str, player: str) -> None:
+        self.db.run("DELETE FROM confirmations WHERE game = ? AND player = ?", game, player)
+
+
+@dataclass
+class WaitingLists:
+    db: Database
+
+    def add(self, game: str, address: str) -> None:
+        self.db.run("INSERT INTO waiting_lists VALUES (?, ?)", game, address)
+
+    def of(self, game: str) -> list[str]:
+        """Addresses, first come first."""
+        sql = "SELECT address FROM waiting_lists WHERE game = ? ORDER BY rowid"
+        return self.db.column(sql, game)
+
+    def remove(self, game: str, address: str) -> None:
+        self.db.run("DELETE FROM waiting_lists WHERE game = ? AND address = ?", game, address)
