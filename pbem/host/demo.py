@@ -1,5 +1,6 @@
 """A real site, played by mail over embedded servers, with a clock that skips to each deadline."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -39,7 +40,7 @@ class Round(Struct, frozen=True):
     orders: int
     battles: int
     witness: Path  # the report with most war on its map
-    heat: tuple[int, int]  # its battles for a player's land, and all its battles
+    heat: tuple[int, int]  # its invasions, and all its battles
 
 
 class Demo:
@@ -104,8 +105,10 @@ class Demo:
         seen = [(_battles(player), player.page) for player in self._tick()]
         if not seen:
             raise PbemError(f"The demo has stopped, as no turn ran. See {self.folder / LOG_FILE}.")
-        battles = {battle for places, _ in seen for battle in places}
-        heat, witness = max(((len(places & held), len(places)), page) for places, page in seen)
+        battles = Counter(battle for places, _ in seen for battle in places)
+        # A fight on a player's land that two players know of is most likely an invasion.
+        invasions = {battle for battle in held if battles[battle] > 1}
+        heat, witness = max(((len(places & invasions), len(places)), page) for places, page in seen)
         return Round(len(sent), sum(map(len, sent)), len(battles), witness, heat)
 
     def _tick(self) -> list[MailPlayer]:
