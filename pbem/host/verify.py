@@ -48,6 +48,7 @@ class Verdict:
     edits: list[int] = field(default_factory=list)
     undone: list[int] = field(default_factory=list)
     reopened: list[int] = field(default_factory=list)
+    revived: list[int] = field(default_factory=list)  # endings that were undone
 
 
 class _Stage(NamedTuple):
@@ -131,6 +132,7 @@ class _Replay:
 
     def _count(self, step: Step) -> None:
         """Each reopening shows in the record, so a GM cannot fish for good dice unseen."""
+        self.verdict.revived += [step.turn] * (step.undone and step.outcome.over)
         if step.kind == "edit":
             self.verdict.edits.append(step.turn)
         if step.kind != "turn":

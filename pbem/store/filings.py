@@ -41,8 +41,13 @@ class Filings:
         return set(self.db.column(sql, game, first, last))
 
     def forget_after(self, game: str, turn: int, player: str) -> None:
+        """But not those of turns that were played and rolled back, which are to run again."""
         self.db.run(
-            "DELETE FROM filings WHERE game = ? AND turn > ? AND player = ?", game, turn, player
+            "DELETE FROM filings WHERE game = ?1 AND turn > ?2 AND player = ?3 "
+            "AND turn > (SELECT max(turn) FROM history WHERE game = ?1)",
+            game,
+            turn,
+            player,
         )
 
     def clamp_times(self, now: datetime) -> None:

@@ -55,6 +55,18 @@ def test_a_new_player_does_not_inherit_missed_turns(site):
     assert bots_of_last_turn(site) == {"eldvik"}
 
 
+def test_turns_away_are_not_missed_turns(site):
+    site.start().set("hosting", bot_after_missed=1, away_days=0)
+    today = site.deadline().date()
+    site.say("dovre", "away", rest=f"UNTIL {today + 48 * HOUR}")
+    assert "a bot gave them" in play_without_dovre(site)
+
+    site.say("dovre", "away", rest=f"UNTIL {today - 72 * HOUR}")
+    play_without_dovre(site)
+
+    assert bots_of_last_turn(site) == {"eldvik"}
+
+
 def test_no_turn_waits_for_those_whom_a_bot_minds(site):
     site.start().set("hosting", bot_after_missed=1, grace_hours=6)
     site.say("asmark", "orders", "RAISE health")

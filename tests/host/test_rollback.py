@@ -143,6 +143,18 @@ def test_passwords_and_addresses_do_not_roll_back(played):
     assert played.orders("asmark") == ["RAISE NATIONALISM"]
 
 
+def test_locked_orders_outlast_the_player_who_gave_them(played):
+    played.say("asmark", "orders", "RAISE nationalism")
+    played.pbem("run", "g")
+    roll_back(played)
+    roll_back(played)
+
+    played.pbem("replace", "g", "asmark", "--bot")
+    played.pbem("run", "g")
+
+    assert played.orders("asmark") == ["RAISE NATIONALISM"]
+
+
 def test_a_bot_plays_a_locked_turn_for_those_it_played_it_for(played):
     played.pbem("replace", "g", "eldvik", address_of("eldvik"))
     roll_back(played)
@@ -172,7 +184,7 @@ def test_rollback_after_end_undoes_only_the_ending_and_warns_of_the_seed(played)
     played.say("asmark", "orders", "RAISE nationalism")
     assert played.orders("asmark") == ["RAISE NATIONALISM"]
     played.pbem("run", "g")
-    played.pbem("verify", "g")
+    assert "ending after turn 1 was undone" in flat(played.pbem("verify", "g").stdout)
 
 
 def test_the_last_turn_of_a_game_can_be_run_again(site):
