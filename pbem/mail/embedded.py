@@ -11,7 +11,7 @@ from typing import Self, TypeVar
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 from proxyprotocol.noop import ProxyProtocolNoop
-from proxyprotocol.reader import ProxyProtocolReader
+from proxyprotocol.sock import SocketInfoLocal
 from pymap.backend.dict import Config, Identity, Login
 from pymap.imap import IMAPServer
 from pymap.parsing.message import AppendMessage
@@ -45,6 +45,7 @@ class EmbeddedServers:
         )
         self._login = Login(self._config)
         self._delivered: dict[str, list[bytes]] = {}
+        self._sessions: set[asyncio.Task[None]] = set()
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)
         for address in addresses:
@@ -97,8 +98,14 @@ class EmbeddedServers:
 
     async def _listen(self) -> tuple[asyncio.Server, asyncio.Server]:
         self._config.apply_context()
-        reader = ProxyProtocolReader(self._config.proxy_protocol)
-        serve_imap = reader.get_callback(IMAPServer(self._login, self._config))
+        imap = IMAPServer(self._login, self._config)
+
+        def serve_imap(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+            # The loop holds a task only weakly: one that waits for its client may be collected.
+            session = asyncio.create_task(imap(reader, writer, SocketInfoLocal(writer)))
+            self._sessions.add(session)
+            session.add_done_callback(self._sessions.discard)
+
         return (
             await asyncio.start_server(serve_imap, HOST, 0),
             await self._loop.create_server(lambda: SMTP(self, hostname="localhost"), HOST, 0),
