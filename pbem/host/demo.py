@@ -1,6 +1,5 @@
 """A real site, played by mail over embedded servers, with a clock that skips to each deadline."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -40,7 +39,7 @@ class Round(Struct, frozen=True):
     orders: int
     battles: int
     witness: Path  # the report with most war on its map
-    heat: tuple[int, int]  # its invasions, and all its battles
+    heat: tuple[int, int]  # its battles that cost its reader land, and all its battles
 
 
 class Demo:
@@ -101,14 +100,14 @@ class Demo:
         sent = [orders for p in self.players if (orders := p.answer_report()) is not None]
         with self._site() as site:
             self._now = max(game.deadline for game in site.store.games.running() if game.deadline)
-        held = {at for player in self.players for at in _land(player)}
-        seen = [(_battles(player), player.page) for player in self._tick()]
+        held = {player.address: _land(player) for player in self.players}
+        seen = [(_battles(p), held[p.address] - _land(p), p.page) for p in self._tick()]
         if not seen:
             raise PbemError(f"The demo has stopped, as no turn ran. See {self.folder / LOG_FILE}.")
-        battles = Counter(battle for places, _ in seen for battle in places)
-        # A fight on a player's land that two players know of is most likely an invasion.
-        invasions = {battle for battle in held if battles[battle] > 1}
-        heat, witness = max(((len(places & invasions), len(places)), page) for places, page in seen)
+        battles = {battle for places, _, _ in seen for battle in places}
+        heat, witness = max(
+            ((len(places & lost), len(places)), page) for places, lost, page in seen
+        )
         return Round(len(sent), sum(map(len, sent)), len(battles), witness, heat)
 
     def _tick(self) -> list[MailPlayer]:
