@@ -123,3 +123,12 @@ def test_every_link_in_the_rule_book_leads_to_a_heading():
 def test_the_rule_book_shows_a_games_own_numbers():
     rules = load_rules(RULESET, {"buildings": {"Farm": {"cost": 123_000}}})
     assert "| Farm | 123K |" in Templates(RULESET).render("eggplant/rules.md", rules=rules)
+
+
+def test_the_coverage_page_has_every_part_of_the_original_and_names_real_files(pytestconfig):
+    root = pytestconfig.rootpath
+    text = (root / "docs/eggplant-coverage.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"(?m)^\| (\w)\. ", text)) == set("1234567ABCDEFG")
+    for name in re.findall("`(.*?)`", text.partition("\n## ")[2]):
+        folder = "tests/rulesets" if "test_" in name else "pbem/rulesets"
+        assert (root / ("games" if name.endswith(".toml") else folder) / "eggplant" / name).exists()

@@ -68,7 +68,7 @@ def test_a_town_takes_its_resources_first_and_its_million_in_two_instalments(gam
     assert [town.at for town in game.play_turn().view("ermor").towns] == ["2,2", "2,3"]
 
 
-def test_a_town_that_is_finished_this_turn_obeys_this_turns_orders(game):
+def test_a_new_town_takes_orders_in_the_turn_that_it_appears(game):
     game.play_turn(ermor="BUILD Town AT 2,3").play_turn()
     ermor = game.play_turn(ermor="NAME 2,3 Nova\nCAPITAL 2,3\nRECRUIT Bowmen AT 2,3").view("ermor")
     assert (ermor.failures, ermor.towns[0].name, ermor.faction.capital) == ([], "Nova", "2,3")

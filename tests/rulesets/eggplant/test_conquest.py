@@ -167,7 +167,7 @@ def test_no_capital_is_taken_or_razed_before_turn_6(order):
     assert game.play_turn(ermor=order).view("abysia").faction.capital == ""
 
 
-def test_when_the_capital_falls_the_oldest_other_town_takes_over_and_morale_drops(game):
+def test_a_lost_capital_costs_morale_and_is_succeeded_by_the_oldest_town(game):
     game.town("5,5", "abysia", name="Younger", founded=7)
     game.town("8,8", "abysia", name="Older", founded=3)
     abysia = take_abysiaton(game).view("abysia")
@@ -175,7 +175,7 @@ def test_when_the_capital_falls_the_oldest_other_town_takes_over_and_morale_drop
     assert (abysia.faction.capital, abysia.faction.morale) == ("8,8", -1)
 
 
-def test_a_captured_towns_queue_is_lost_and_its_prisoners_pass_to_the_captor(game):
+def test_whoever_takes_a_town_gets_its_prisoners_and_nobody_gets_its_queue(game):
     game.town("8,8", "abysia")
     for owner in ("karak", "ermor"):
         game.character(owner)
@@ -191,7 +191,7 @@ def test_a_captured_towns_queue_is_lost_and_its_prisoners_pass_to_the_captor(gam
     assert game.view("ermor").faction.characters["C2"].at == "2,2"
 
 
-def test_the_character_with_the_best_leadership_succeeds_a_dead_leader():
+def test_a_dead_leaders_heir_is_chosen_by_leadership():
     game = Scenario(economy={"wealth": 0})
     game.faction("ermor")
     game.region("5,5", terrain="coastal waters")
@@ -254,7 +254,7 @@ def test_the_last_faction_standing_wins():
 
 
 @pytest.mark.parametrize(("seats", "expected"), [(4, ("ermor", "karak")), (3, None)])
-def test_an_alliance_wins_only_if_it_holds_at_most_half_the_seats(seats, expected):
+def test_an_alliance_of_more_than_half_the_players_cannot_win(seats, expected):
     game = world(3)
     if seats == 4:
         game.faction("sylvar", capital="")
@@ -262,7 +262,7 @@ def test_an_alliance_wins_only_if_it_holds_at_most_half_the_seats(seats, expecte
     assert winners(take_abysiaton(game)) == expected
 
 
-def test_an_alliance_wins_only_if_all_its_pairs_are_allied():
+def test_an_allys_ally_is_not_enough_for_a_shared_win():
     game = world(3, largest_winning_alliance=100)
     game.alliance("ermor", "abysia")
     game.alliance("ermor", "karak")

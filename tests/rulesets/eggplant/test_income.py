@@ -39,7 +39,7 @@ def test_ermor_cuts_its_upkeep_from_352k_to_306k_and_is_left_with_4k():
     assert (ermor.forecast.upkeep, ermor.faction.treasury) == (306_000, 4_000)
 
 
-def test_troops_that_can_be_afforded_after_all_are_kept():
+def test_cheap_troops_stay_once_dear_ones_have_deserted():
     game = Scenario()
     game.faction("ermor")
     game.army("ermor", "2,2", {"Medium Infantry": 1, "Flying Cavalry": 4, "Cog": 1})  # 253.5K
@@ -65,7 +65,7 @@ def test_wealth_is_never_below_0():
     assert game.play_turn().view("ermor").faction.treasury == 7
 
 
-def test_each_town_beyond_the_first_adds_2_wealth():
+def test_further_towns_are_worth_2_wealth_each():
     game = Scenario()
     game.faction("ermor")
     game.town("5,5", "ermor")
@@ -86,7 +86,7 @@ def test_ermors_quarries_give_nothing_and_its_mines_7_iron():
     assert (ermor.faction.stock.get("stone", 0), ermor.faction.stock["iron"]) == (0, 7)
 
 
-def test_a_bad_harvest_empties_ermors_store_and_lowers_morale():
+def test_ermor_goes_hungry_when_it_misses_the_food_roll_by_more_than_it_has():
     game = Scenario()
     land = {"plains": 9, "hill": 2, "mountain": 4}  # and the capital's plains
     game.faction("ermor", food=2, land=land, built={"Farm": 4})

@@ -91,7 +91,7 @@ def test_favored_terrain_costs_1():
     assert at(game.play_turn(ermor=f"MOVE A1 {FAR_SOUTH}")) == "6,3"
 
 
-def test_a_unit_can_always_move_one_region():
+def test_the_first_step_of_a_turn_is_always_affordable():
     game = Scenario(terrain={"swamp": {"cost": 9}})
     game.faction("ermor")
     game.region("6,2", terrain="swamp")
@@ -297,7 +297,7 @@ def test_the_same_march_to_unowned_land_comes_too_late(war):
 @pytest.mark.parametrize(
     ("lot", "mover", "waiter"), [(1, "abysia", "ermor"), (2, "ermor", "abysia")]
 )
-def test_hostile_armies_that_would_swap_places_meet_by_lot(war, lot, mover, waiter):
+def test_a_lot_decides_where_enemies_marching_at_each_other_meet(war, lot, mover, waiter):
     war.army("ermor", "6,1", {"Bowmen": 1})
     war.army("abysia", "6,2", {"Bowmen": 1})
     war.dice.script("meeting", "6,1", "6,2", rolls=[lot])

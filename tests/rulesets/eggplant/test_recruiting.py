@@ -143,7 +143,7 @@ def test_recruits_can_be_named_and_ordered_by_that_name_as_they_appear(game):
     assert (ermor.failures, ermor.faction.characters["C1"].at) == ([], "2,3")
 
 
-def test_recruits_whose_army_has_left_form_a_new_one(game):
+def test_recruits_get_an_army_of_their_own_if_theirs_has_marched(game):
     game.army("ermor", "2,2", {"Pikemen": 1})
     ermor = game.play_turn(ermor="RECRUIT Bowmen INTO A1\nMOVE A1 S").play_turn().view("ermor")
     assert (ermor.troops("A1"), ermor.troops("A2")) == ({"Pikemen": 1}, {"Bowmen": 1})
