@@ -6,6 +6,7 @@ from pbem.mail.embedded import EmbeddedServers
 
 
 def test_an_idle_imap_session_outlives_a_garbage_collection():
+    """Newer Pythons than 3.11 hold nothing else of a session that waits."""
     with EmbeddedServers(["host@example.org"]) as servers:
         imap = servers.imap("host@example.org")
         client = IMAPClient(imap.host, imap.port_number, ssl=False, timeout=10)
