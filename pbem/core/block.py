@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from pbem.core.errors import PbemError, closest
+from pbem.core.mending import mended
 from pbem.core.orders import Order, OrderParser, ParseError
 from pbem.core.text import split_lines, tidy
 
@@ -17,6 +18,7 @@ _MOST_EFFORT = 1_000_000
 # No mail program wraps a line that, with its next word, is shorter than this.
 _NARROWEST_WRAP = 60
 _MOST_WRAPS = 40
+_MOST_MENDED = 20  # each may take dozens of parses
 
 _BEFORE_COMMENT = re.compile(r'(?:[^";]|"[^"]*"?)*')
 _LIST_MARK = re.compile(r"^(?:[-*•·◦▪]|o(?= )|[0-9]{1,4}[.)]) *")
@@ -90,8 +92,23 @@ def read_block(parser: OrderParser, lines: str | Iterable[str]) -> Block:
         if isinstance(result, Line):
             block.lines.append(result)
         elif result is not None:
-            block.mistakes.append(result)
+            is_short = len(typed[position - used].text) <= LONGEST_LINE
+            may_mend = is_short and len(block.mistakes) < _MOST_MENDED
+            block.mistakes.append(_with_remedy(parser, result) if may_mend else result)
     return block
+
+
+def _with_remedy(parser: OrderParser, mistake: Mistake) -> Mistake:
+    """The whole order put right, or the game's advice, is worth more than a guess at one word."""
+    try:
+        parser.parse(mistake.text)
+    except ParseError as error:
+        remedy = parser.advice(mistake.text, error.column)
+        if not remedy and (order := mended(parser, mistake.text)):
+            remedy = f"Did you mean {order}?"
+        if remedy:
+            return structs.replace(mistake, message=f"{error.fault} {remedy}", examples=())
+    return mistake
 
 
 def _typed_lines(parser: _Metered, lines: Iterable[str]) -> list[_Typed]:

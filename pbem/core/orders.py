@@ -37,13 +37,25 @@ class Language:
     builder: Callable[[], "Transformer[Any, Any]"]
     # The grammar's own terminals.
     spellings: Mapping[str, Spelling] = field(default_factory=dict)
+    # What to tell a player, by the word at fault in a bad line or by its first two, in capitals.
+    advice: Mapping[str, str] = field(default_factory=dict)
 
 
 class ParseError(PbemError):
-    def __init__(self, message: str, column: int = 0, *, unfinished: bool = False) -> None:
-        super().__init__(message)
+    def __init__(
+        self,
+        message: str,
+        column: int = 0,
+        *,
+        unfinished: bool = False,
+        expected: Iterable[str] = (),
+        hint: str = "",
+    ) -> None:
+        super().__init__(f"{message} {hint}".strip())
+        self.fault = message  # without the hint
         self.column = column  # from 0
         self.unfinished = unfinished
+        self.expected = frozenset(expected)  # keywords, and the names of other terminals
 
 
 class OrderParser:
@@ -57,6 +69,7 @@ class OrderParser:
         from lark import Lark  # slow to import, and most ticks parse nothing
 
         self._spellings = {**COMMON, **language.spellings}
+        self._advice = language.advice
         self._keywords: dict[str, str] = {}
         self._lark = Lark(
             grammar,
@@ -112,6 +125,11 @@ class OrderParser:
         word = line.partition(" ")[0].upper()
         return self._examples.get(word) or self._examples.get(closest(word, self.verbs), [])
 
+    def advice(self, line: str, column: int) -> str:
+        """What the game has to say about a bad line's first two words, or the one at fault."""
+        opening, word = " ".join(line.split()[:2]), line[column:].partition(" ")[0]
+        return self._advice.get(opening.upper()) or self._advice.get(word.upper(), "")
+
     def _after(self, line: str, tokens: int) -> "InteractiveParser":
         """The parser as it stood before the mistake: meeting one may have reduced some rules."""
         parser = self._lark.parse_interactive(line)
@@ -127,10 +145,11 @@ class OrderParser:
         if tokens == 0:
             verb = closest(found, self.verbs)
             hint = f"Did you mean {verb}?" if verb else "Each line starts with an order's verb."
-            return ParseError(f"'{found}' is not an order. {hint}")
+            return ParseError(f"'{found}' is not an order.", hint=hint)
         accepted = self._after(line, tokens).accepts()
         keywords = sorted(self._keywords[name] for name in accepted if name in self._keywords)
-        phrases = sorted({self._spellings[n].phrase for n in accepted if n in self._spellings})
+        plain = accepted - {"QUOTED"} if "WORD" in accepted else accepted  # a name is a name
+        phrases = sorted({self._spellings[n].phrase for n in plain if n in self._spellings})
         choices = [*phrases, *keywords[:_MOST_CHOICES_LISTED]]
         if len(keywords) > _MOST_CHOICES_LISTED:
             choices.append("the like")
@@ -146,5 +165,9 @@ class OrderParser:
             word for word in line[:column].split()[:0:-1][:2] if word.upper() not in self.keywords
         ]
         slips = (closest(word, keywords) for word in [found, *earlier])
-        hint = next((f" Did you mean {slip}?" for slip in slips if slip), "")
-        return ParseError(f"'{found}' does not fit: expected {either(choices)}.{hint}", column)
+        return ParseError(
+            f"'{found}' does not fit: expected {either(choices)}.",
+            column,
+            expected=(self._keywords.get(name, name) for name in accepted),
+            hint=next((f"Did you mean {slip}?" for slip in slips if slip), ""),
+        )

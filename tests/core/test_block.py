@@ -51,9 +51,9 @@ def test_an_at_sign_makes_a_line_repeat(typed):
 
 
 def test_a_mistake_has_its_number_its_column_and_examples():
-    block = read_block(parser(), "MOVE A1 N\n\n; blank lines do not count\n- GIVE 5 ot ulm ; gift")
+    block = read_block(parser(), "MOVE A1 N\n\n; blank lines do not count\n- GIVE 5 and 6 ; gift")
     (mistake,) = block.mistakes
-    assert (mistake.number, mistake.text, mistake.column) == (3, "GIVE 5 ot ulm", 7)
+    assert (mistake.number, mistake.text, mistake.column) == (3, "GIVE 5 and 6", 7)
     assert mistake.examples == ("GIVE 100 TO ulm",)
 
 

@@ -17,6 +17,25 @@ from pbem.rulesets.eggplant.names import is_unit
 LONGEST_NAME = 40
 MOST_RECRUITS = 10_000
 _MULTIPLES = {"k": 1_000, "к": 1_000, "m": 1_000_000, "м": 1_000_000}
+_ADVICE = {
+    "ATTACK, FIGHT, INVADE, BESIEGE, SIEGE": (
+        "An army fights any enemy that it meets, so write MOVE A1 TO 12,7. A player is no enemy "
+        "until the turn after DECLARE abysia ENEMY, and a neutral town only if you CLAIM it."
+    ),
+    "CAPTURE, CONQUER, TAKE, OCCUPY": "To take a region, write MOVE A1 TO 12,7 and then CLAIM A1.",
+    "DEFEND, GUARD, STAY, STOP": "An army defends wherever it stands. To stop one, write HALT A1.",
+    "WAR, DECLARE WAR": "To go to war, write DECLARE abysia ENEMY.",
+    "PEACE, DECLARE PEACE, MAKE PEACE": "To offer peace, write DECLARE abysia NEUTRAL.",
+    "ALLY, ALLIANCE": "To offer an alliance, write DECLARE abysia ALLY.",
+    "BUY, TRAIN, RAISE, PURCHASE": (
+        "To buy troops, a character or a building, write RECRUIT 2 Bowmen, HIRE Warlord or "
+        "BUILD Farm. Goods cannot be bought, except from other players."
+    ),
+    "GO, MARCH, WALK, TRAVEL, SAIL, SCOUT": "To travel, write MOVE C2 NE N or MOVE A1 TO 12,7.",
+    "SEND, PAY, TRADE": "Write GIVE 100K TO abysia for a gift, or MOVE A1 TO 12,7 for a march.",
+    "E, EAST, W, WEST": "A hex has no neighbour due east or west. Use N, NE, SE, S, SW or NW.",
+    "MERGE, SPLIT": "To regroup, write TRANSFER ALL Bowmen FROM A1 TO A3.",
+}
 
 
 def amount_of(text: str) -> int:
@@ -178,4 +197,5 @@ LANGUAGE = Language(
         "FOREIGN": Spelling("a foreigner such as abysia.C2", _spell_foreign),
         **PLAN_SPELLINGS,
     },
+    {word: advice for words, advice in _ADVICE.items() for word in words.split(", ")},
 )

@@ -129,4 +129,8 @@ class _Builder(Transformer[Token, Any]):
         return Preach(str(unit), str(direction))
 
 
-LANGUAGE = Language(_Builder, {"DIRECTION": Spelling("a direction (N NE E SE S SW W NW)", compass)})
+LANGUAGE = Language(
+    _Builder,
+    {"DIRECTION": Spelling("a direction (N NE E SE S SW W NW)", compass)},
+    {"FORTIFY": "To fortify a city, write BUILD fort AT 6,4."},
+)
