@@ -38,6 +38,8 @@ def check(view: View, given: Sequence[Order]) -> list[Problem]:
     given = [structs.replace(order) for order in given]
     turn = Turn(imagine(view), {view.faction.id: given}, Dice(b"rehearsal"))
     me = turn.state.factions[view.faction.id]
+    # Of most rivals only the name is known, and the steps need not visit them.
+    turn.factions = [faction for faction in turn.factions if faction is me or faction.characters]
 
     open_turn(turn)
     send_gifts(turn)
@@ -48,6 +50,7 @@ def check(view: View, given: Sequence[Order]) -> list[Problem]:
     recruit_troops(turn)
     cast_rituals(turn)
     rehearse_intrigue(turn)
+    _check_journeys(turn, me, view)
     _check_queue(turn, me)
     _check_routes(turn, me, given)
     _check_meetings(turn, me)
@@ -94,6 +97,15 @@ def imagine(view: View) -> State:
         prisoners=prisoners,
         turn=view.turn,
     )
+
+
+def _check_journeys(turn: Turn, me: Faction, view: View) -> None:
+    """An action ends a character's journey even if it fails, as it does if sent too soon."""
+    failed = {id(order) for order, _ in turn.failures}
+    for character in view.faction.characters.values():
+        order = turn.actions.get(character.key)
+        if order and character.route and id(order) in failed:
+            turn.fail(me, order, because("ends_journey", unit=character.id, to=character.route[-1]))
 
 
 def _check_queue(turn: Turn, me: Faction) -> None:

@@ -1,12 +1,16 @@
 """Finds what a player means by a name, in any letter case, singular or plural."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from pbem.core.errors import closest
+from pbem.core.errors import closest, either
 from pbem.core.events import Reason, because
 
 _PLURALS = (("ies", "y"), ("men", "man"), ("ches", "ch"), ("ves", "f"), ("s", ""))
+_ARTICLE = re.compile("^(?:an?|the) ", re.IGNORECASE)
+_PLACED = re.compile("(.+?) (?:in|on) (.+)", re.IGNORECASE)
+_MOST_OFFERED = 10
 
 
 @lru_cache(maxsize=4096)
@@ -28,10 +32,22 @@ def find(name: str, options: Iterable[str]) -> str | None:
 
 
 def look_up(name: str, options: Iterable[str], what: str) -> str | Reason:
-    """The option's own spelling, or that there is no such `what`, with the likeliest one."""
+    """The option's own spelling, or that there is no such `what`, with the likeliest ones."""
     options = list(options)
     found = name if name in options else find(name, options)
-    return found or because("no_such", what=what, name=name, hint=closest(name, options))
+    found = found or find(_ARTICLE.sub("", name), options)
+    return found or because("no_such", what=what, name=name, hint=_likeliest(name, options))
+
+
+def _likeliest(name: str, options: list[str]) -> str:
+    """A Mine could be any of several, and in "Farm In Calgate" only the In is wrong."""
+    if (placed := _PLACED.fullmatch(name)) and (thing := find(placed[1], options)):
+        return f"{thing} AT {placed[2]}"
+    family = [option for option in options if find(name, option.split())]
+    if not family and (slip := closest(name, options)):
+        return slip
+    choices = family or options
+    return either(choices) if 0 < len(choices) <= _MOST_OFFERED else ""
 
 
 def unit_number(unit: str) -> int:

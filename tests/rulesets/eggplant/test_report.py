@@ -185,3 +185,22 @@ def test_a_rivals_hostile_names_arrive_as_plain_text(game, name):
     assert (len(page.css("script")), len(page.css("img"))) == (0, 1)
     assert "1337" not in report.text + report.html
     assert max(map(len, report.text.splitlines())) <= 72
+
+
+def test_a_declaration_of_war_needs_the_attention_of_its_target_only(game):
+    game.play_turn(abysia="DECLARE ermor ENEMY", ermor="DECLARE abysia ENEMY")
+    assert "! Abysia declared ermor an enemy" in attention(game)
+    assert "Ermor declared" not in attention(game)
+    assert "Abysia declared" not in section(game, "WHAT HAPPENED")
+
+
+def test_the_forecast_says_what_a_point_of_wealth_brings(game):
+    assert "Wealth 12, at 20K a point" in section(game, "NEXT TURN")
+
+
+def test_a_speech_says_when_morale_can_rise_no_further(game):
+    game.character("ermor", skills={"Leadership": 15})
+    game.state.factions["ermor"].morale = 3
+    game.dice.script("speech", "ermor", rolls=[8])
+    game.play_turn(ermor="SPEAK C1")
+    assert "morale is now +3, its highest." in section(game, "WHAT HAPPENED")

@@ -20,6 +20,7 @@ MOST_OFFICERS = 5
 MOST_IN_A_STACK = 100_000
 
 _SKILLS = ("Strategy", "Leadership", "Intelligence Analysis", "Martial Skill", "Fortitude")
+_FOR_A_DESIGN = " Write a design as its element and grades: 'Medium Infantry TROOPS Good'."
 _USUAL_FORTITUDE = 10
 _PLAN_WORDS = "plan|open|winning|losing|retreat|risk|day|night|pursue|hold|desperate"
 _SIDE_WORDS = ("CHARACTER", "PLAN", "NO WAY OUT", "LANDING", "MONSTERS", "RACIAL ENEMY")
@@ -122,7 +123,10 @@ class Question:
             setattr(party, line, True)
         else:
             hint = did_you_mean(line.split()[0], _SIDE_WORDS + _GROUND_WORDS)
-            remedy = hint or " Troops are written as '10 Medium Infantry'."
+            remedy = hint or (
+                " Troops are written as '10 Medium Infantry', and a commander as 'CHARACTER "
+                "Strategy 12'. Your own armies are not looked up, so list what they hold."
+            )
             raise PbemError(f"this is not part of a battle.{remedy}")
 
     def _add_troops(self, party: Party, count: int, words: str) -> None:
@@ -141,10 +145,10 @@ def _plain(line: str) -> str:
     return " ".join(re.sub(r'^[-•·] +|[,:=*_()"]|\.$', " ", text.strip()).split())
 
 
-def _one_of(words: str, names: Iterable[str], what: str) -> str:
+def _one_of(words: str, names: Iterable[str], what: str, advice: str = "") -> str:
     if name := find(words, names):
         return name
-    hint = did_you_mean(words, names) or " The rule book lists them."
+    hint = did_you_mean(words, names) or f" The rule book lists them.{advice}"
     raise PbemError(f"there is no {what} called '{words}'.{hint}")
 
 
@@ -173,7 +177,9 @@ def _design(rules: TroopRules, words: str, party: Party) -> Design:
     for extra in (*rules.features, "Fanatic"):
         words, found = _cut(words, re.escape(extra))
         extras += [extra] if found else []
-    element = _one_of(_cut(words, "with")[0], rules.elements, "element")
+    if re.search(r"\d", words):
+        raise PbemError("give each kind of troops a line of its own.")
+    element = _one_of(_cut(words, "with")[0], rules.elements, "element", _FOR_A_DESIGN)
     details = [troops and f"{troops} troops", equipment and f"{equipment} equipment", *extras]
     return Design(
         name=", ".join([element, *filter(None, details)]),

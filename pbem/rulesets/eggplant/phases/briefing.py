@@ -39,10 +39,21 @@ def _last_for_each(
         if isinstance(unit, Reason):
             keep_or_fail(turn, faction, order, unit)
             continue
+        if reason := _why_not_for(unit, order):  # so that it does not replace a sound one
+            turn.fail(faction, order, reason)
+            continue
         if unit.id in last and last[unit.id][1] != order:
             turn.fail(faction, last[unit.id][1], because("replaced", unit=unit.id, by=order.text))
         last[unit.id] = unit, order
     return list(last.values())
+
+
+def _why_not_for(unit: Army | Character, order: orders.ForUnit) -> Reason | None:
+    is_for_armies = isinstance(order, orders.Support | orders.Intent)
+    if isinstance(unit, Character):
+        return because("not_an_army", unit=unit.id) if is_for_armies else None
+    fits = is_for_armies or isinstance(order, orders.Move | orders.Halt)
+    return None if fits else because("not_a_character", unit=unit.id)
 
 
 def stand_down(army: Army) -> None:
@@ -57,14 +68,10 @@ def _assign(
     if isinstance(route, Reason):
         return route
     if isinstance(unit, Character):
-        if isinstance(action, orders.Support):
-            return because("not_an_army", unit=unit.id)
         unit.route = route  # he leaves his army as he sets out
         if isinstance(action, orders.Action) and not isinstance(action, orders.Move | orders.Halt):
             turn.actions[unit.key] = action
         return None
-    if not isinstance(action, orders.Move | orders.Halt | orders.Support):
-        return because("not_a_character", unit=unit.id)
     supported = towards(unit.at, action.direction) if isinstance(action, orders.Support) else ""
     if supported is None:
         return because("no_other_level")
@@ -74,8 +81,7 @@ def _assign(
 
 
 def _intend(turn: Turn, unit: Army | Character, intent: orders.ForUnit) -> Reason | None:
-    if isinstance(unit, Character):
-        return because("not_an_army", unit=unit.id)
+    assert isinstance(unit, Army)
     if not isinstance(intent, orders.Raze):
         unit.intent, unit.razing = "claim", ""
         return None
