@@ -1,8 +1,9 @@
 """Tries a player's orders on a world that holds only what their view does."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from pbem.core.dice import Dice
+from pbem.core.adjudication import rehearse
 from pbem.core.events import because
 from pbem.core.orders import Order
 from pbem.core.ruleset import Problem, clone
@@ -17,16 +18,17 @@ from pbem.rulesets.boragonet.view import View
 def check(view: View, orders: Sequence[Order]) -> list[Problem]:
     members = {commander.handle: commander for commander in (view.me, *view.allies)}
     known = clone(State(view.rules, view.turn, view.terrain, view.cities, members))
-    turn = Turn(known, Dice(b""))  # taking orders rolls nothing
-    problems = take_orders(turn, {view.me.handle: orders})[view.me.handle]
+    player = view.me.handle
+    steps = take_orders, partial(_doubt_builds, player)
+    return rehearse(partial(Turn, known), steps, player, orders)
 
-    # Not a failure, as the unit stays queued; but it is seldom what the player meant.
-    me = known.commanders[view.me.handle]
-    jammed = {jam.city: jam.number for jam in jams(me, known.cities, me.units)}
-    refused = {problem.index for problem in problems}
-    problems += [
-        Problem(index, because("city_occupied", city=order.city, unit=f"U{jammed[order.city]}"))
-        for index, order in enumerate(orders)
-        if isinstance(order, BuildOrder) and order.city in jammed and index not in refused
-    ]
-    return sorted(problems, key=lambda problem: problem.index)
+
+def _doubt_builds(player: str, turn: Turn) -> None:
+    """A unit queued in an occupied city stays queued, but that is seldom what the player meant."""
+    me = turn.state.commanders[player]
+    jammed = {jam.city: f"U{jam.number}" for jam in jams(me, turn.state.cities, me.units)}
+    refused = {id(order) for order, _ in turn.failures}
+    for order in turn.given(player, BuildOrder):
+        if order.city in jammed and id(order) not in refused:
+            why = because("city_occupied", city=order.city, unit=jammed[order.city])
+            turn.fail(player, order, why)

@@ -38,7 +38,7 @@ def _roll(turn: Turn, unit: Unit, target: Unit, automatic: bool) -> Shot:
     chance = odds(turn, unit, target)
     hits = sum(roll <= chance.needs for roll in rolls)
     shot = Shot(turn.tick, badge(unit), badge(target), automatic, chance, rolls, hits)
-    turn.tell(shot, unit.owner, target.owner)
+    turn.share(shot, unit.owner, target.owner)
     turn.engaged |= {unit.key, target.key}
     return shot
 
@@ -54,9 +54,9 @@ def _wound(turn: Turn, target: Unit, shot: Shot) -> None:
 def _destroy(turn: Turn, unit: Unit, killers: list[Unit]) -> None:
     turn.remove(unit)
     owners = [killer.owner for killer in killers]
-    turn.tell(Destroyed(turn.tick, badge(unit)), unit.owner, *owners)
+    turn.share(Destroyed(turn.tick, badge(unit)), unit.owner, *owners)
     for owner in owners:
         turn.sightings[turn.alliance[owner]].pop(unit.key, None)
     if cargo := turn.state.commanders[unit.owner].cargo(unit):
         turn.remove(cargo)
-        turn.tell(Drowned(turn.tick, badge(cargo)), cargo.owner)
+        turn.share(Drowned(turn.tick, badge(cargo)), cargo.owner)

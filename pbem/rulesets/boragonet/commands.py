@@ -1,11 +1,10 @@
 """What orders do before the first tick. `check` runs the same code on what a player knows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbem.core.events import Reason, because
 from pbem.core.orders import Order
-from pbem.core.ruleset import Problem
 from pbem.rulesets.boragonet.events import CityGiven, Disbanded, ResourcesGiven, badge
 from pbem.rulesets.boragonet.orders import (
     BuildOrder,
@@ -29,8 +28,9 @@ class _Holdings:
     cities: list[City]
 
 
-def take_orders(turn: Turn, orders: Mapping[str, Sequence[Order]]) -> dict[str, list[Problem]]:
-    """Everybody's gifts; then housekeeping, as written; then tasks. Gives what was refused."""
+def take_orders(turn: Turn) -> None:
+    """Everybody's gifts; then housekeeping; then tasks. Refusals come in the order written."""
+    orders = turn.orders
     senders = [commander for commander in turn.commanders if commander.handle in orders]
     held = {c.handle: _Holdings(c.rp, cities_of(turn.state.cities, c.handle)) for c in senders}
     answers: dict[str, dict[int, Reason | None]] = {}
@@ -43,10 +43,10 @@ def take_orders(turn: Turn, orders: Mapping[str, Sequence[Order]]) -> dict[str, 
     for commander in senders:
         answers[commander.handle] |= _keep_house(turn, commander, orders[commander.handle])
         answers[commander.handle] |= _set_tasks(turn, commander, orders[commander.handle])
-    return {
-        handle: [Problem(index, reason) for index, reason in sorted(reasons.items()) if reason]
-        for handle, reasons in answers.items()
-    }
+    for handle, reasons in answers.items():
+        for index, reason in sorted(reasons.items()):
+            if reason:
+                turn.fail(handle, orders[handle][index], reason)
 
 
 def _give(turn: Turn, giver: Commander, order: GiveOrder, held: _Holdings) -> Reason | None:
@@ -59,7 +59,7 @@ def _give(turn: Turn, giver: Commander, order: GiveOrder, held: _Holdings) -> Re
         held.rp -= order.gift
         giver.rp -= order.gift
         turn.state.commanders[order.ally].rp += order.gift
-        turn.tell(ResourcesGiven(giver.handle, order.ally, order.gift), giver.handle)
+        turn.share(ResourcesGiven(giver.handle, order.ally, order.gift), giver.handle)
         return None
     city = turn.city_named.get(order.gift)
     if city is None:
@@ -97,7 +97,7 @@ def _disband(turn: Turn, commander: Commander, order: DisbandOrder) -> Reason | 
     if cargo := commander.cargo(unit):
         return because("laden", ship=unit.label, cargo=cargo.label)
     turn.remove(unit)
-    turn.tell(Disbanded(badge(unit)), commander.handle)
+    turn.share(Disbanded(badge(unit)), commander.handle)
     return None
 
 

@@ -42,11 +42,9 @@ def resolve(state: State, orders: Orders, dice: Dice) -> tuple[State, list[Notic
 
 
 def begin_turn(state: State, orders: Orders, dice: Dice) -> Turn:
-    turn = Turn(clone(state), dice)
+    turn = Turn(clone(state), orders, dice)
     turn.state.turn += 1
-    for handle, problems in take_orders(turn, orders).items():
-        for problem in problems:
-            turn.fail(handle, orders[handle][problem.index].text, problem.reason)
+    take_orders(turn)
     close_tasks(turn)
     return turn
 
@@ -72,7 +70,7 @@ def _settle_morale(turn: Turn) -> None:
 def _wind_up(turn: Turn) -> None:
     file_sightings(turn)
     for move in turn.moves.values():
-        turn.tell(move, move.unit.owner)
+        turn.share(move, move.unit.owner)
     for commander in turn.commanders:
         _report_to(turn, commander)
     if is_over(turn.state):
@@ -84,9 +82,9 @@ def _report_to(turn: Turn, commander: Commander) -> None:
     handle = commander.handle
     for unit in commander.units:
         if unit.key in turn.blocked and unit.task != NO_TASK:
-            turn.tell(Blocked(badge(unit), unit.task.order), handle)
+            turn.share(Blocked(badge(unit), unit.task.order), handle)
     if hungry := [unit.number for unit in commander.units if unit.key in turn.unsupplied]:
-        turn.tell(Unsupplied(handle, hungry), handle)
+        turn.share(Unsupplied(handle, hungry), handle)
     ledger = turn.ledgers[handle]
     spent = ledger["supply"], ledger["research"], ledger["building"]
-    turn.tell(Accounts(handle, ledger["income"], *spent, commander.rp), handle)
+    turn.share(Accounts(handle, ledger["income"], *spent, commander.rp), handle)

@@ -2,7 +2,7 @@
 
 from pbem.core import hexes
 from pbem.core.errors import closest
-from pbem.core.events import Reason, because
+from pbem.core.events import OrderFailed, Reason, because
 from pbem.core.hexes import Hex
 from pbem.rulesets.boragonet import orders
 from pbem.rulesets.boragonet.state import (
@@ -151,7 +151,7 @@ def close_tasks(turn: Turn) -> None:
     for commander in turn.commanders:
         for unit in commander.units:
             if reason := _lapsed(turn, commander, unit):
-                turn.fail(commander.handle, unit.task.order, reason)
+                turn.tell(OrderFailed(unit.task.order, reason), commander.handle)
                 unit.task = NO_TASK
             elif _is_done(turn, unit):
                 unit.task = NO_TASK

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from pbem.core.adjudication import Adjudication
 from pbem.core.dice import Dice
-from pbem.core.events import EVERYONE, Notice, OrderFailed, Reason
 from pbem.core.hexes import Hex
+from pbem.core.ruleset import Orders
 from pbem.rulesets.boragonet.chart import chart_of
 from pbem.rulesets.boragonet.events import AnyEvent, BuildDropped, Moved
 from pbem.rulesets.boragonet.rules import ONE_MOV
@@ -15,13 +16,11 @@ from pbem.rulesets.boragonet.state import NEUTRAL, City, Sighting, State, Unit, 
 T = TypeVar("T")
 
 
-class Turn:
-    def __init__(self, state: State, dice: Dice) -> None:
-        self.state = state
+class Turn(Adjudication[State]):
+    def __init__(self, state: State, orders: Orders, dice: Dice) -> None:
+        super().__init__(state, orders, dice)
         self.rules = state.rules
-        self.dice = dice
         self.tick = 0
-        self.notices: list[Notice[AnyEvent]] = []
 
         self.chart = chart_of(state.terrain, state.cities)
         self.commanders = list(state.commanders.values())
@@ -83,18 +82,11 @@ class Turn:
             for plan in loser.queue:
                 if plan.at == city.at:
                     dropped = BuildDropped(loser.handle, plan.number, plan.kind, city.name)
-                    self.tell(dropped, loser.handle)
+                    self.share(dropped, loser.handle)
             loser.queue = [plan for plan in loser.queue if plan.at != city.at]
         city.owner = handle
 
-    def tell(self, event: AnyEvent, *handles: str) -> None:
+    def share(self, event: AnyEvent, *handles: str) -> None:
         """Tells these commanders and all their allies."""
         alliances = [self.alliance[handle] for handle in handles]
-        audience = tuple(handle for handle, name in self.alliance.items() if name in alliances)
-        self.notices.append(Notice(audience, event))
-
-    def announce(self, event: AnyEvent) -> None:
-        self.notices.append(Notice(EVERYONE, event))
-
-    def fail(self, handle: str, order: str, reason: Reason) -> None:
-        self.notices.append(Notice((handle,), OrderFailed(order, reason)))
+        self.tell(event, *(handle for handle, name in self.alliance.items() if name in alliances))

@@ -58,7 +58,7 @@ def setup(rules: Rules, seats: Sequence[Seat], dice: Dice) -> State:
         for place, member in enumerate(members):
             own = homes[place * CITIES_EACH : (place + 1) * CITIES_EACH]
             state.commanders[member.handle] = _commission(rules, member, own, taken)
-    turn = Turn(state, dice)
+    turn = Turn(state, {}, dice)
     turn.tick = TICKS
     look_around(turn)
     file_sightings(turn)

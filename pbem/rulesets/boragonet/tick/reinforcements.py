@@ -33,4 +33,4 @@ def _hand_over(turn: Turn, commander: Commander, giver: Unit, receiver: Unit) ->
     if spent:
         turn.remove(giver)
     event = Reinforced(turn.tick, badge(receiver), giver.number, att, strength, receiver.tl, spent)
-    turn.tell(event, commander.handle)
+    turn.share(event, commander.handle)

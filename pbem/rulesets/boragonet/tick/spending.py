@@ -26,7 +26,7 @@ def _research(turn: Turn, spender: Commander) -> None:
             rate = rules.research.own_tp if member is spender else rules.research.ally_tp
             member.tp += spent * rate
             if (level := rules.level(member.tp)) > before:
-                turn.tell(LevelReached(turn.tick, member.handle, level), member.handle)
+                turn.share(LevelReached(turn.tick, member.handle, level), member.handle)
 
 
 def _build(turn: Turn, commander: Commander) -> None:
@@ -40,4 +40,4 @@ def _build(turn: Turn, commander: Commander) -> None:
         commander.queue.remove(plan)
         unit = turn.board[plan.at] = new_unit(turn.rules, commander, plan)
         insort(commander.units, unit, key=lambda unit: unit.number)
-        turn.tell(Built(turn.tick, badge(unit), turn.city_at[unit.at].name, unit.tl), unit.owner)
+        turn.share(Built(turn.tick, badge(unit), turn.city_at[unit.at].name, unit.tl), unit.owner)

@@ -107,11 +107,11 @@ def _take(turn: Turn, step: Step) -> None:
     task = unit.task
     if isinstance(task, Board) and end in turn.board:
         unit.aboard, unit.task = task.other, NO_TASK
-        turn.tell(Boarded(turn.tick, badge(unit), task.other), unit.owner)
+        turn.share(Boarded(turn.tick, badge(unit), task.other), unit.owner)
         return
     if isinstance(task, Land):
         unit.aboard, unit.task = None, NO_TASK
-        turn.tell(Landed(turn.tick, badge(unit)), unit.owner)
+        turn.share(Landed(turn.tick, badge(unit)), unit.owner)
     elif isinstance(task, Travel) and task.path:
         unit.task = structs.replace(task, path=task.path[len(step.hexes) :])
     if unit.sails and (cargo := turn.state.commanders[unit.owner].cargo(unit)):
