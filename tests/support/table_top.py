@@ -11,11 +11,18 @@ from pbem.report.templates import Templates
 from tests.support.dice import ScriptedDice
 
 
+class _Dice(ScriptedDice):
+    """One script serves all the fights that a player starts, in the order that they happen."""
+
+    def __call__(self, *key):
+        return super().__call__(*(key[:2] if key[:2] in self.scripts else key))
+
+
 class TableTop:
     def __init__(self, ruleset, players, seed=1, **overrides):
         self.ruleset = ruleset
         rules = load_rules(ruleset, overrides)
-        self.dice = ScriptedDice(seed)
+        self.dice = _Dice(seed)
         self.state = ruleset.setup(rules, take_seats(ruleset, rules, [Wish()] * players), self.dice)
         self.notices = []
 

@@ -95,7 +95,7 @@ def fight_attacks(turn: Turn) -> None:
         for power in powers:
             for order in turn.attacks[power][number : number + 1]:
                 if pay_for_attack(turn, power, order):
-                    fight(turn, power, order.target, order.theatre)
+                    fight(turn, power, order.target, order.theatre, number)
         powers.reverse()
 
 

@@ -6,16 +6,23 @@ from pbem.rulesets.empires.rules import NEUTRAL, Force
 from pbem.rulesets.empires.turn import Turn
 
 
-def fight(turn: Turn, attacker: str, defender: str, theatre: str) -> None:
+def fight(turn: Turn, attacker: str, defender: str, theatre: str, number: int) -> None:
+    """`number` tells the attacker's first attack from the second."""
+
+    def clash(force: Force, supported: str = "") -> Clash:
+        # A stream for each, so that a fight at sea, or its refusal, shifts no later roll.
+        dice = turn.dice("combat", attacker, number, force)
+        return _clash(turn, dice, theatre, force, (attacker, defender), supported)
+
     willing = [power for power in (attacker, defender) if turn.board[theatre][power].fleets]
     if len(willing) == 2:
         willing = [power for power in willing if theatre not in turn.state.powers[power].declines]
     if len(willing) == 2:
-        sea = _clash(turn, theatre, "fleet", attacker, defender)
+        sea = clash("fleet")
         supported = sea.winner
     else:  # a fleet that is unopposed, or whose rival declines, gives support without a fight
         sea, supported = None, willing[0] if willing else ""
-    battle = Battle(theatre, sea, _clash(turn, theatre, "army", attacker, defender, supported))
+    battle = Battle(theatre, sea, clash("army", supported))
     if battle.taken:
         turn.board[theatre][defender].tokens -= 1
         turn.board[theatre][attacker].tokens += 1
@@ -23,9 +30,9 @@ def fight(turn: Turn, attacker: str, defender: str, theatre: str) -> None:
 
 
 def _clash(
-    turn: Turn, theatre: str, force: Force, attacker: str, defender: str, supported: str = ""
+    turn: Turn, dice: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
 ) -> Clash:
-    dice = turn.dice("combat", attacker)
+    attacker, defender = sides
     first = _roll(turn, dice, theatre, force, (attacker, defender), supported)
     second = _roll(turn, dice, theatre, force, (defender, attacker), supported)
     for side, enemy in (first, second), (second, first):

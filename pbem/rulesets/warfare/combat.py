@@ -61,13 +61,18 @@ def defence(rules: Rules, powers: Powers, target: Piece) -> int:
 
 
 def _throw(
-    turn: Turn, attacker: str, attack: int, defender: str, defend: int
+    turn: Turn, piece: Piece, attack: int, target: Piece, defend: int
 ) -> tuple[bool, Throws]:
     """Whether the attacker's sum is the higher. Equal sums are thrown again (house rule)."""
-    stream, die = turn.dice("combat", attacker), turn.rules.combat.die
-    record = Throws(attacker, defender, [])
+
+    def pool(nation: str, dice: int) -> list[int]:
+        # A stream for each side of each fight, so that nobody's power shifts another's rolls.
+        stream = turn.dice("combat", piece.owner, *piece.at, nation)
+        return [stream.die(turn.rules.combat.die) for _ in range(dice)]
+
+    record = Throws(piece.owner, target.owner, [])
     while True:
-        ours, theirs = ([stream.die(die) for _ in range(dice)] for dice in (attack, defend))
+        ours, theirs = pool(piece.owner, attack), pool(target.owner, defend)
         record.throws.append((ours, theirs))
         if sum(ours) != sum(theirs):
             return sum(ours) > sum(theirs), record
@@ -77,7 +82,7 @@ def _attack(turn: Turn, piece: Piece, target: Piece) -> None:
     attacker, defender = piece.owner, target.owner
     won, throws = True, None
     if dice := defence(turn.rules, turn.powers[defender], target):
-        won, throws = _throw(turn, attacker, turn.powers[attacker].military, defender, dice)
+        won, throws = _throw(turn, piece, turn.powers[attacker].military, target, dice)
     turn.remove(piece)
     if isinstance(piece, City):
         turn.land.put(City(attacker, "city", piece.at))
@@ -147,7 +152,7 @@ def _end_nation(turn: Turn, loser: str, victor: str) -> None:
 def _preach(turn: Turn, priest: Piece, city: Piece) -> None:
     ours, theirs = priest.owner, city.owner
     won, throws = _throw(
-        turn, ours, turn.powers[ours].cultural, theirs, turn.powers[theirs].cultural
+        turn, priest, turn.powers[ours].cultural, city, turn.powers[theirs].cultural
     )
     turn.announce(
         Fight(ours, "priest", priest.at, theirs, city.kind, city.at, "won" if won else "died")

@@ -188,3 +188,15 @@ def test_the_published_chances_match_a_count_by_hand():
     assert combat.chance(0) == (1296 - 256) / 2 / 1296
     assert combat.chance(1) == (520 + 256) / 1296
     assert combat.chance(6) == 1
+
+
+def test_a_defenders_naval_stance_shifts_no_roll_on_land():
+    def land_dice(stance):
+        game = Empires().put("Straits", blue="4A 1F", yellow="1A 1F 2T")
+        twice = "ATTACK yellow IN Straits / ATTACK yellow IN Straits"
+        game.play(blue=twice, yellow=f"NAVY {stance} IN Straits")
+        return [(e.land.attacker.dice, e.land.defender.dice) for e in game.events("red", Battle)]
+
+    first, second = land_dice("FIGHT")
+    assert land_dice("DECLINE") == [first, second]
+    assert first != second

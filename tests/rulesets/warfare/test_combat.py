@@ -226,3 +226,13 @@ def test_the_published_chances_are_near_a_count_by_hand():
     # Of the 8,000 throws of two dice against one, 1,140 lose and 190 are thrown again.
     exact = (8000 - 1140 - 190) / (8000 - 190)
     assert Warfare().state.rules.combat.rough_chance(2, 1) == pytest.approx(exact, abs=0.01)
+
+
+def test_one_nations_power_shifts_no_other_nations_dice():
+    def first_throws(brimlands_power):
+        game = facing("A1").put(asmark="A2 16,1", dovre="A1 17,1")
+        game.military(brimland=brimlands_power).play(asmark=f"{STRIKE} / ATTACK A2 E")
+        (ours, _), elsewhere = (event.throws[0] for event in game.events("asmark", Throws))
+        return ours, elsewhere
+
+    assert first_throws(1) == first_throws(5)
