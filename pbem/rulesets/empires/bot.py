@@ -1,4 +1,7 @@
-"""A power that prices everything in victory points and buys what is worth most."""
+"""A power that prices everything in victory points and buys what is worth most.
+
+It minds absent players' seats, so it never disbands a unit or gives gold away.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -213,10 +216,6 @@ class Plan:
             yield f"TAX {self.taxes}"
         if self.reforms:
             yield f"REFORM {self.reforms}"
-        short = -(self.gold + budget(self.rules, self.board, self.me).net)
-        idle = [levy.source for levy in self._levies("army") if not levy.gold]
-        for place, count in Counter(idle[: max(short, 0)]).items():
-            yield f"DISBAND {_units(count, 'army')} IN {place}"
         for force, count in self.built.items():
             yield f"BUILD {_units(count, force)}"
         for (force, source, goal), count in self.moved.items():

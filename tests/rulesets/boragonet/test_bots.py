@@ -59,3 +59,35 @@ def test_a_bot_keeps_a_garrison_in_a_threatened_city():
     game.play()
     game.play(sirocco=general(game))
     assert game.unit("sirocco").at == (5, 5)
+
+
+def useless_unit():
+    game = Battlefield()
+    game.add("sirocco", "infantry", (5, 5), att=0)
+    return game
+
+
+def obsolete_unit():
+    game = Battlefield()
+    game.add("sirocco", "infantry", (5, 5))
+    game["sirocco"].tp = 100_000
+    return game
+
+
+def landlocked_ship():
+    game = Battlefield(water=[(5, 5)])
+    game.add("sirocco", "squadron", (5, 5))
+    return game
+
+
+def stranded_cargo():
+    game = landlocked_ship()
+    game.add("sirocco", "infantry", (5, 5), aboard=1)
+    return game
+
+
+@pytest.mark.parametrize("position", [useless_unit, obsolete_unit, landlocked_ship, stranded_cargo])
+def test_the_bot_that_minds_a_seat_keeps_what_the_others_disband(position):
+    minder, *others = (bot(position().view(), Dice(b"seed")) for bot in RULESET.bots.values())
+    assert "DISBAND" not in minder
+    assert [text.count("DISBAND") for text in others] == [1, 1]

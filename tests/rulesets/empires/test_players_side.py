@@ -152,3 +152,9 @@ def test_a_gms_impossible_edit_is_named(spoil, fault):
 def test_tables_that_could_not_be_played_are_refused(overrides):
     with pytest.raises(PbemError):
         load_rules(RULESET, overrides)
+
+
+def test_the_bot_disbands_nothing_even_for_a_power_that_cannot_pay():
+    game = Empires().put("Home", red="20A").purse("red", gold=0)
+    (minder,) = game.ruleset.bots.values()
+    assert "DISBAND" not in minder(game.view("red"), game.dice)

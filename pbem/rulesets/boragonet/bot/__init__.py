@@ -13,13 +13,20 @@ from pbem.rulesets.boragonet.view import View
 def play(temperament: Temperament, view: View, dice: Dice) -> str:
     staff = Staff(view)
     spend(staff, temperament, dice("bot"))
-    command_navy(staff)
+    command_navy(staff, disbands=temperament.disbands)
     command_army(staff)
     return "\n".join(staff.lines)
 
 
+# The first minds absent players' seats, so it disbands nothing.
 BOTS = {
-    "general": partial(play, Temperament(research_percent=30, armour_percent=60, ships=1)),
-    "admiral": partial(play, Temperament(research_percent=20, armour_percent=50, ships=3)),
-    "scientist": partial(play, Temperament(research_percent=55, armour_percent=60, ships=1)),
+    "general": partial(
+        play, Temperament(research_percent=30, armour_percent=60, ships=1, disbands=False)
+    ),
+    "admiral": partial(
+        play, Temperament(research_percent=20, armour_percent=50, ships=3, disbands=True)
+    ),
+    "scientist": partial(
+        play, Temperament(research_percent=55, armour_percent=60, ships=1, disbands=True)
+    ),
 }

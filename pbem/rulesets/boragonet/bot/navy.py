@@ -16,7 +16,7 @@ _HEX_ASHORE = 2
 _OWNED = 20  # what a neutral city is worth going further for
 
 
-def command_navy(staff: Staff) -> None:
+def command_navy(staff: Staff, *, disbands: bool) -> None:
     raided: list[City] = []
     for ship in [piece for piece in staff.free.values() if piece.sails]:
         cargo = staff.me.cargo(ship)
@@ -27,6 +27,10 @@ def command_navy(staff: Staff) -> None:
             staff.order(passenger, f"BOARD {passenger.label} {ship.label}")
         else:
             _raid(staff, ship, raided)
+        # With nowhere to go, a ship's cargo, or else the ship, is not worth its supply.
+        idle = cargo or ship
+        if disbands and isinstance(idle, Unit) and {idle.number, ship.number} <= staff.free.keys():
+            staff.order(idle, f"DISBAND {idle.label}")
 
 
 def _passenger(staff: Staff, ship: Piece) -> Piece | None:
@@ -52,8 +56,6 @@ def _invade(staff: Staff, ship: Piece, cargo: Unit) -> None:
         _, berth, beach = landing
         staff.order(ship, f"MOVE {ship.label} TO {written(berth)}")
         staff.order(cargo, f"LAND {cargo.label} AT {written(beach)}")
-    else:
-        staff.order(cargo, f"DISBAND {cargo.label}")
 
 
 def _landings(staff: Staff, ship: Piece) -> Iterator[tuple[int, Hex, Hex]]:
@@ -80,9 +82,6 @@ def _raid(staff: Staff, ship: Piece, raided: list[City]) -> None:
     sea = staff.chart.sea
     ports = [city for city in staff.targets if sea.joins(ship.at, city.at)]
     if not ports:
-        staff.order(
-            ship, f"DISBAND {ship.label}" if isinstance(ship, Unit) else f"HOLD {ship.label}"
-        )
         return
     port = min(
         ports,

@@ -20,11 +20,13 @@ class Temperament(NamedTuple):
     research_percent: int
     armour_percent: int
     ships: int
+    disbands: bool
 
 
 def spend(staff: Staff, temperament: Temperament, stream: Stream) -> None:
     view, me = staff.view, staff.me
-    _retire_the_obsolete(staff)
+    if temperament.disbands:
+        _retire_the_obsolete(staff)
     for city in staff.own_cities:
         if staff.is_garrison(city.at) and (stuck := [p for p in me.queue if p.at == city.at]):
             staff.lines.append(f"CANCEL {city.name}")
