@@ -143,7 +143,8 @@ class Steward:
             raised += 1
         if raised:
             self.upkeep += raised * troops.upkeep(rules, design)
-            self.mind.say(f'RECRUIT {raised} "{design.name}" AT {town} INTO {into}')
+            army = f" INTO {into}" if into else ""
+            self.mind.say(f'RECRUIT {raised} "{design.name}" AT {town}{army}')
 
     def _new_number(self, lowest: int = 1) -> str:
         self.numbers.append(first_unused("A", self.numbers, (f"A{n}" for n in range(1, lowest))))

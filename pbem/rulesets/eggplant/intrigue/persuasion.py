@@ -7,7 +7,7 @@ from pbem.rulesets.eggplant.events.intrigue import Negotiated
 from pbem.rulesets.eggplant.names import find, same_name
 from pbem.rulesets.eggplant.people import skill
 from pbem.rulesets.eggplant.rolls import Contest, quick_contest, target
-from pbem.rulesets.eggplant.state import GARRISON, Army, Character
+from pbem.rulesets.eggplant.state import GARRISON, Army, Character, Faction
 from pbem.rulesets.eggplant.turn import Turn
 
 Persuasion = orders.Negotiate | orders.Sway
@@ -22,6 +22,12 @@ def why_not_persuade(turn: Turn, order: Persuasion) -> Reason | None:
     return None if _skill_named(turn, order) else because("not_persuasive", skills=either(skills))
 
 
+def hatred(faction: Faction, skill_used: str, race: str) -> int:
+    """The penalty to Diplomacy with a racial enemy."""
+    enemies = faction.subjects("Racial Enemy") if skill_used == "Diplomacy" else {}
+    return max((level for hated, level in enemies.items() if same_name(hated, race)), default=0)
+
+
 def persuade(
     turn: Turn, envoy: Character, order: Persuasion, race: str, will: int, **modifiers: int
 ) -> Contest:
@@ -30,9 +36,8 @@ def persuade(
     bonus = min(min(order.money, faction.treasury) // rules.money_per_bonus, rules.most_bonus)
     turn.book(faction, because("bribe", character=envoy.id), -bonus * rules.money_per_bonus)
     name = _skill_named(turn, order)
-    enemies = faction.subjects("Racial Enemy") if name == "Diplomacy" else {}
-    hatred = max((level for hated, level in enemies.items() if same_name(hated, race)), default=0)
-    needed = target(skill(turn.rules, envoy, name), money=bonus, Racial_Enemy=-hatred, **modifiers)
+    penalty = hatred(faction, name, race)
+    needed = target(skill(turn.rules, envoy, name), money=bonus, Racial_Enemy=-penalty, **modifiers)
     return quick_contest(turn.dice("persuasion", envoy.key), needed, target(will))
 
 

@@ -4,7 +4,7 @@ from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import lookup, orders
 from pbem.rulesets.eggplant.events import intrigue as events
 from pbem.rulesets.eggplant.intrigue import dossier
-from pbem.rulesets.eggplant.intrigue.persuasion import persuade, why_not_persuade
+from pbem.rulesets.eggplant.intrigue.persuasion import hatred, persuade, why_not_persuade
 from pbem.rulesets.eggplant.intrigue.stealth import reveal
 from pbem.rulesets.eggplant.names import find, look_up
 from pbem.rulesets.eggplant.people import skill
@@ -59,8 +59,10 @@ def why_not_spy(turn: Turn, spy: Character, order: orders.Spy) -> Reason | None:
 
 def gather_information(turn: Turn, spy: Character, order: orders.Spy) -> None:
     host = _host(turn, spy)
-    best = max(("Diplomacy", "Intimidation"), key=lambda name: skill(turn.rules, spy, name))
-    roll = _roll(turn, spy, best, host)
+    ours = turn.state.factions[spy.owner]
+    penalties = {name: hatred(ours, name, host.race) for name in ("Diplomacy", "Intimidation")}
+    best = max(penalties, key=lambda name: skill(turn.rules, spy, name) - penalties[name])
+    roll = _roll(turn, spy, best, host, Racial_Enemy=-penalties[best])
     turn.emit(spy.owner, events.Inquired(spy.id, best, host.id, roll))
     if roll.succeeded:
         secrets = dossier.compile_dossier(turn, host)

@@ -33,7 +33,7 @@ def organise(turn: Turn, *, last_chance: bool = False) -> None:
         for order in turn.take(faction, *_HANDLERS):
             reason = _HANDLERS[type(order)](turn, faction, order)
             if reason and reason.code in _TOO_EARLY and not last_chance:
-                turn.orders[faction.id].append(order)
+                turn.waiting[faction.id].append(order)
             elif reason:
                 keep_or_fail(turn, faction, order, reason)
 
@@ -43,9 +43,9 @@ def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Re
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None
     if not (unit and isinstance(order, orders.UnitOrder) and unit in lookup.promised(faction)):
-        turn.fail(faction, order, reason)
+        turn.fail(faction.id, order, reason)
     elif len(faction.kept_orders) >= MOST_KEPT:
-        turn.fail(faction, order, because("too_many_kept", most=MOST_KEPT))
+        turn.fail(faction.id, order, because("too_many_kept", most=MOST_KEPT))
     else:
         same = order.slot() or order.text
         faction.kept_orders = [o for o in faction.kept_orders if (o.slot() or o.text) != same]
@@ -59,8 +59,8 @@ def rename(turn: Turn, faction: Faction, order: orders.Rename) -> Reason | None:
     if isinstance(unit, Reason):
         by_number = unit.code != "no_such_unit"
         return unit if by_number else _rename_town(turn, faction, order)
-    namesake = lookup.unit_named(faction, order.name)
-    if namesake is not unit and not isinstance(namesake, Reason):
+    units: list[Army | Character] = [*faction.characters.values(), *faction.armies.values()]
+    if find(order.name, (other.name for other in units if other.name and other is not unit)):
         return because("name_in_use", name=order.name)
     unit.name = order.name
     return None

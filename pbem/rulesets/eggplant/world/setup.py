@@ -107,6 +107,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
     state, rules = old.copy(), old.rules
     faction, leader = new_faction(rules, seat, dice("faction", seat.handle))
     home, wet = rules.terrain[faction.home_terrain], lives_in_water(rules, faction)
+    keeps_to_coast = wet and faction.habitat == "amphibious"
     armies = (army for other in state.factions.values() for army in other.armies.values())
     occupied = {army.at for army in (*armies, *state.wild.values())}
     towns = [place for place, region in state.regions.items() if region.town and region.owner]
@@ -116,6 +117,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
         if not (region.owner or region.town or region.ruin or place in occupied)
         and is_underground(place) == home.dark
         and (rules.terrain[region.terrain].medium == "water") == wet
+        and (region.coast or not keeps_to_coast)
     ]
 
     def merit(place: Place) -> tuple[int, int]:
@@ -140,7 +142,9 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
 
 
 def _lay_staples(state: State, faction: Faction, capital: Place, free: Collection[Place]) -> None:
-    """The free land next to a latecomer becomes that which every other home was given."""
-    spots = [place for place in around(capital) if place in free]
+    """The free land about a latecomer becomes that which every other home was given."""
+    beside = [place for place in around(capital) if place in free]
+    beyond = [place for near in beside for place in around(near) if place in free]
+    spots = [place for place in dict.fromkeys([*beside, *beyond]) if place != capital]
     for place, terrain in zip(spots, dict.fromkeys(staples_of(state.rules, faction)), strict=False):
         state.regions[place] = structs.replace(state.regions[place], terrain=terrain)

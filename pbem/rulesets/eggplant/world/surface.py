@@ -123,8 +123,8 @@ def scatter(
     rules: Rules, dice: Stream, terrains: Terrains, fixed: Collection[Hex], *, dark: bool
 ) -> None:
     """Sprinkles the rarer terrains over one level, and sees that none is missing from it."""
-    free = dice.shuffled(at for at in terrains if at not in fixed)
-    present = set(terrains.values())
+    present = {name: at for at, name in terrains.items()}  # one of each is spared
+    free = dice.shuffled(at for at in terrains if at not in fixed and present[terrains[at]] != at)
     for name, terrain in rules.terrain.items():
         if terrain.dark == dark and (terrain.scattered or name not in present):
             wet = terrain.medium == "water"
