@@ -1,7 +1,7 @@
 """What follows when an army has lost elements, for whatever cause."""
 
-from pbem.rulesets.eggplant import forces, travel
-from pbem.rulesets.eggplant.battle.troops import money_cost
+from pbem.rulesets.eggplant import forces
+from pbem.rulesets.eggplant.battle.cargo import overboard
 from pbem.rulesets.eggplant.events.land import CharacterDrowned, Drowned
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.state import Army
@@ -31,11 +31,8 @@ def break_up(turn: Turn, army: Army) -> None:
 
 
 def _drown_cargo(turn: Turn, army: Army) -> None:
-    troops = turn.rules.troops
-    for stack in sorted(army.stacks, key=lambda s: (money_cost(troops, s.design), s.design.name)):
-        element = troops.elements[stack.design.element]
-        too_heavy = -travel.spare_room(turn.rules, army.stacks)
-        if too_heavy > 0 and element.weight and not element.floats:
-            count = min(stack.count, -(-too_heavy // element.weight))
-            forces.remove_troops(army, stack, count)
-            turn.emit(army.owner, Drowned(army.id, stack.design.name, count))
+    stacks = {stack.design: stack for stack in army.stacks}
+    drowned = overboard(turn.rules.troops, [(s.design, s.count) for s in army.stacks])
+    for design, count in drowned.items():
+        forces.remove_troops(army, stacks[design], count)
+        turn.emit(army.owner, Drowned(army.id, design.name, count))

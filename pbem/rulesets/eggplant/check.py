@@ -5,10 +5,11 @@ so it cannot disagree with them.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import msgpack, structs
 
-from pbem.core.dice import Dice
+from pbem.core.adjudication import rehearse
 from pbem.core.events import Reason, because
 from pbem.core.orders import Order
 from pbem.core.ruleset import Problem
@@ -34,9 +35,11 @@ from pbem.rulesets.eggplant.view import View
 def check(view: View, given: Sequence[Order]) -> list[Problem]:
     if view.faction.destroyed:
         return []
-    # Copies, so that two equal lines can be told apart.
-    given = [structs.replace(order) for order in given]
-    turn = Turn(imagine(view), {view.faction.id: given}, Dice(b"rehearsal"))
+    begin = partial(Turn, imagine(view))
+    return rehearse(begin, [partial(_play_alone, view)], view.faction.id, given)
+
+
+def _play_alone(view: View, turn: Turn) -> None:
     me = turn.state.factions[view.faction.id]
     # Of most rivals only the name is known, and the steps need not visit them.
     turn.factions = [faction for faction in turn.factions if faction is me or faction.characters]
@@ -52,13 +55,9 @@ def check(view: View, given: Sequence[Order]) -> list[Problem]:
     rehearse_intrigue(turn)
     _check_journeys(turn, me, view)
     _check_queue(turn, me)
-    _check_routes(turn, me, given)
+    _check_routes(turn, me, turn.orders[me.id])
     _check_meetings(turn, me)
     make_declarations(turn)
-
-    positions = {id(order): index for index, order in enumerate(given)}
-    problems = [Problem(positions[id(o)], why) for o, why in turn.failures if id(o) in positions]
-    return sorted(problems, key=lambda problem: problem.index)
 
 
 def imagine(view: View) -> State:
@@ -105,13 +104,15 @@ def _check_journeys(turn: Turn, me: Faction, view: View) -> None:
     for character in view.faction.characters.values():
         order = turn.actions.get(character.key)
         if order and character.route and id(order) in failed:
-            turn.fail(me, order, because("ends_journey", unit=character.id, to=character.route[-1]))
+            turn.fail(
+                me.id, order, because("ends_journey", unit=character.id, to=character.route[-1])
+            )
 
 
 def _check_queue(turn: Turn, me: Faction) -> None:
     for work in me.queue:
         if work.held_up and (order := turn.ordered_by.get((me.id, work.id))):
-            turn.fail(me, order, work.held_up)
+            turn.fail(me.id, order, work.held_up)
 
 
 def _check_routes(turn: Turn, me: Faction, given: Sequence[Order]) -> None:
@@ -124,7 +125,7 @@ def _check_routes(turn: Turn, me: Faction, given: Sequence[Order]) -> None:
         if not isinstance(unit, Reason):
             is_move = isinstance(order, orders.Move)
             if reason := _on_the_way(turn, me, unit) if is_move else _at_the_end(turn, me, unit):
-                turn.fail(me, order, reason)
+                turn.fail(me.id, order, reason)
 
 
 def _on_the_way(turn: Turn, me: Faction, unit: Army | Character) -> Reason | None:

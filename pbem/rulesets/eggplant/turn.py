@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
+from pbem.core.adjudication import Adjudication
 from pbem.core.dice import Dice
-from pbem.core.events import Event, Notice, OrderFailed, Reason
+from pbem.core.events import Event, Reason
 from pbem.core.orders import Order
 from pbem.core.ruleset import Orders
 from pbem.rulesets.eggplant.events.economy import Booked
@@ -21,21 +22,18 @@ AnAction = TypeVar("AnAction", bound=Action)
 Handler = Callable[["Turn", Faction, Any], Reason | None]
 
 
-class Turn:
+class Turn(Adjudication[State]):
     def __init__(self, state: State, orders: Orders, dice: Dice) -> None:
-        self.state = state
+        super().__init__(state, orders, dice)
         self.rules = state.rules
         self.regions = state.regions
-        self.dice = dice
-        self.notices: list[Notice[Any]] = []
-        self.failures: list[tuple[Order, Reason]] = []
 
         self.factions = [faction for faction in state.factions.values() if not faction.destroyed]
-        # Those that no step has taken yet.
-        self.orders = {f.id: [*f.kept_orders, *orders.get(f.id, ())] for f in self.factions}
+        # The orders that no step has taken yet.
+        self.waiting = {f.id: [*f.kept_orders, *orders.get(f.id, ())] for f in self.factions}
         stances = {
             (handle, order.faction): order.stance
-            for handle, given in self.orders.items()
+            for handle, given in self.waiting.items()
             for order in given
             if isinstance(order, Declare)
         }
@@ -73,7 +71,7 @@ class Turn:
 
     def take(self, faction: Faction, *kinds: type[AnOrder]) -> list[AnOrder]:
         """The faction's orders of these kinds, as written. Each order is taken once."""
-        waiting = self.orders[faction.id]
+        waiting = self.waiting[faction.id]
         taken = [order for order in waiting if isinstance(order, kinds)]
         if taken:
             waiting[:] = [order for order in waiting if not isinstance(order, kinds)]
@@ -85,9 +83,9 @@ class Turn:
             for order in self.take(faction, *handlers):
                 reason = handlers[type(order)](self, faction, order)
                 if reason and reason.code in retry:
-                    self.orders[faction.id].append(order)
+                    self.waiting[faction.id].append(order)
                 elif reason:
-                    self.fail(faction, order, reason)
+                    self.fail(faction.id, order, reason)
 
     def acting(self, *kinds: type[AnAction]) -> list[tuple[Faction, Character, AnAction]]:
         """The characters whose action this turn is of one of these kinds."""
@@ -101,11 +99,7 @@ class Turn:
     def emit(self, to: str | Iterable[str], event: Event) -> None:
         audience = (to,) if isinstance(to, str) else tuple(dict.fromkeys(to))
         if players := tuple(handle for handle in audience if handle and handle not in WILD):
-            self.notices.append(Notice(players, event))
-
-    def fail(self, faction: Faction, order: Order, reason: Reason) -> None:
-        self.failures.append((order, reason))
-        self.emit(faction.id, OrderFailed(order.text, reason))
+            self.tell(event, *players)
 
     # A faction's attributes
 

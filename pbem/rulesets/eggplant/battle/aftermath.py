@@ -6,6 +6,7 @@ from msgspec import structs
 
 from pbem.core.dice import Stream
 from pbem.rulesets.eggplant.battle import strength
+from pbem.rulesets.eggplant.battle.cargo import overboard
 from pbem.rulesets.eggplant.battle.fighter import DESTROYED, Fighter
 from pbem.rulesets.eggplant.battle.forces import HEALING, Force, Officer
 from pbem.rulesets.eggplant.battle.record import (
@@ -16,7 +17,7 @@ from pbem.rulesets.eggplant.battle.record import (
     StackRecord,
 )
 from pbem.rulesets.eggplant.battle.strength import Stack
-from pbem.rulesets.eggplant.battle.troops import TroopRules, money_cost
+from pbem.rulesets.eggplant.battle.troops import TroopRules
 from pbem.rulesets.eggplant.rolls import Target, roll_against, target
 
 
@@ -148,20 +149,6 @@ class Ending:
 def _drown_cargo(
     troops: TroopRules, stacks: Sequence[Stack], counted: Sequence[StackRecord]
 ) -> list[StackRecord]:
-    """Fliers need room to rest, too. The cheapest to raise go first, until the rest fits."""
-    records = list(counted)
-    cargo = []
-    excess = 0
-    for index, stack in enumerate(stacks):
-        if not stack.element.floats:
-            cargo.append(index)
-            excess += records[index].left * stack.element.weight
-        else:
-            excess -= records[index].left * stack.element.room
-    for index in sorted(cargo, key=lambda index: money_cost(troops, stacks[index].design)):
-        weight = stacks[index].element.weight
-        if excess > 0 and weight:
-            drowned = min(records[index].left, -(-excess // weight))
-            records[index] = structs.replace(records[index], drowned=drowned)
-            excess -= drowned * weight
-    return records
+    afloat = list(zip((stack.design for stack in stacks), counted, strict=True))
+    drowned = overboard(troops, [(design, record.left) for design, record in afloat])
+    return [structs.replace(record, drowned=drowned.get(design, 0)) for design, record in afloat]

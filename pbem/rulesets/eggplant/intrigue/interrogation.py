@@ -70,6 +70,6 @@ def deal_with_prisoners(turn: Turn) -> None:
     """Questions come before release or death, and a skilled asker before the authorities."""
     for faction, asker, order in turn.acting(orders.Interrogate):
         if reason := _question(turn, faction.id, asker, order):
-            turn.fail(faction, order, reason)
+            turn.fail(faction.id, order, reason)
     turn.obey({orders.Interrogate: lambda turn, faction, o: _question(turn, faction.id, None, o)})
     turn.obey({orders.Release: _release, orders.Execute: _execute})

@@ -17,14 +17,14 @@ def brief_units(turn: Turn) -> None:
         astray = set()
         for unit, action in _last_for_each(turn, faction, orders.Action):
             if reason := _assign(turn, scout, unit, action):
-                turn.fail(faction, action, reason)
+                turn.fail(faction.id, action, reason)
                 astray.add(unit.id)
         # After the routes, as a new route cancels an old CLAIM or RAZE but not a new one.
         for unit, intent in _last_for_each(turn, faction, orders.Intent):
             if unit.id in astray:  # or it would claim or raze the wrong region
-                turn.fail(faction, intent, because("route_failed", army=unit.id))
+                turn.fail(faction.id, intent, because("route_failed", army=unit.id))
             elif reason := _intend(turn, unit, intent):
-                turn.fail(faction, intent, reason)
+                turn.fail(faction.id, intent, reason)
 
 
 def _last_for_each(
@@ -33,17 +33,19 @@ def _last_for_each(
     last: dict[str, tuple[Army | Character, orders.ForUnit]] = {}
     for order in turn.take(faction, kind):
         if not order.who:  # an interrogation by the local authorities
-            turn.orders[faction.id].append(order)
+            turn.waiting[faction.id].append(order)
             continue
         unit = lookup.unit_named(faction, order.who)
         if isinstance(unit, Reason):
             keep_or_fail(turn, faction, order, unit)
             continue
         if reason := _why_not_for(unit, order):  # so that it does not replace a sound one
-            turn.fail(faction, order, reason)
+            turn.fail(faction.id, order, reason)
             continue
         if unit.id in last and last[unit.id][1] != order:
-            turn.fail(faction, last[unit.id][1], because("replaced", unit=unit.id, by=order.text))
+            turn.fail(
+                faction.id, last[unit.id][1], because("replaced", unit=unit.id, by=order.text)
+            )
         last[unit.id] = unit, order
     return list(last.values())
 

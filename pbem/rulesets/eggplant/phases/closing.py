@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from pbem.core.events import EVERYONE, Reason
+from pbem.core.events import Reason
 from pbem.rulesets.eggplant import lookup, orders, prisoners
 from pbem.rulesets.eggplant.events.land import (
     Declared,
@@ -28,7 +28,7 @@ def close_turn(turn: Turn) -> None:
     look_around(turn)
     turn.state.ending = _ending(turn)
     if turn.state.ending:
-        turn.emit(EVERYONE, GameOver(turn.state.ending))
+        turn.announce(GameOver(turn.state.ending))
 
 
 def make_declarations(turn: Turn) -> None:
@@ -38,7 +38,7 @@ def make_declarations(turn: Turn) -> None:
         for order in turn.take(faction, orders.Declare):
             rival = lookup.rival_named(turn, faction, order.faction)
             if isinstance(rival, Reason):
-                turn.fail(faction, order, rival)
+                turn.fail(faction.id, order, rival)
             else:
                 stances[rival.id] = order.stance
         for other, stance in stances.items():
@@ -82,7 +82,7 @@ def _destroy(turn: Turn, faction: Faction) -> None:
     faction.characters, faction.stances = {}, {}
     faction.queue, faction.kept_orders, faction.enchantments = [], [], []
     faction.leader, faction.destroyed = "", True
-    turn.emit(EVERYONE, FactionDestroyed(faction.id, faction.name))
+    turn.announce(FactionDestroyed(faction.id, faction.name))
 
 
 def _ending(turn: Turn) -> Ending | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pbem.core import hexes
-from pbem.core.events import EVERYONE, because
+from pbem.core.events import because
 from pbem.rulesets.eggplant.events.magic import EnchantmentEnded, EnchantmentHolds, RelicsSensed
 from pbem.rulesets.eggplant.magic_and_events import Enchantment
 from pbem.rulesets.eggplant.phases.rituals import spent
@@ -34,14 +34,14 @@ def apply_enchantments(turn: Turn) -> None:
 def _keep_up(turn: Turn, faction: Faction, name: str, spell: Enchantment) -> None:
     if any(amount > faction.stock.get(goods, 0) for goods, amount in spell.upkeep.items()):
         faction.enchantments.remove(name)
-        turn.emit(EVERYONE, EnchantmentEnded(name, faction.id, ""))
+        turn.announce(EnchantmentEnded(name, faction.id, ""))
         return
     turn.book(faction, because("upkeep_of", what=name), goods=spent(spell.upkeep))
     affect(turn, faction, name, spell.caster, turns=1)
     for other in turn.factions:
         if not turn.allied(faction.id, other.id):
             affect(turn, other, name, spell.rivals, turns=1)
-    turn.emit(EVERYONE, EnchantmentHolds(name, faction.id, spell.caster, spell.rivals))
+    turn.announce(EnchantmentHolds(name, faction.id, spell.caster, spell.rivals))
 
 
 def affect(

@@ -35,7 +35,7 @@ def send_gifts(turn: Turn) -> None:
             else:
                 sent = _send(turn, giver, receiver, order)
             if isinstance(sent, Reason):
-                turn.fail(giver, order, sent)
+                turn.fail(giver.id, order, sent)
             elif sent:
                 deliveries.append(sent)
         deliveries += [partial(_unpack, turn, giver, to, parcel) for to, parcel in parcels.items()]

@@ -99,19 +99,19 @@ def sell_goods(turn: Turn, faction: Faction) -> None:
     for order in turn.take(faction, orders.Sell):
         name = look_up(order.goods, turn.rules.goods, "resource")
         if isinstance(name, Reason):
-            turn.fail(faction, order, name)
+            turn.fail(faction.id, order, name)
             continue
         price = turn.rules.resources[name].price if name in turn.rules.resources else 0
         if not price:
-            turn.fail(faction, order, because("no_buyers", what=name))
+            turn.fail(faction.id, order, because("no_buyers", what=name))
             continue
         in_store = faction.stock.get(name, 0)
         sold = min(order.amount, in_store, market // price)
         market -= sold * price
         turn.book(faction, because("sale"), sold * price, {name: -sold})
         if sold < min(order.amount, in_store):
-            turn.fail(faction, order, because("market_full", sold=sold, money=most))
+            turn.fail(faction.id, order, because("market_full", sold=sold, money=most))
         elif not sold:
-            turn.fail(faction, order, because("none_in_store", what=name))
+            turn.fail(faction.id, order, because("none_in_store", what=name))
         elif sold < order.amount:
-            turn.fail(faction, order, because("only_so_many", amount=sold, what=name))
+            turn.fail(faction.id, order, because("only_so_many", amount=sold, what=name))

@@ -49,7 +49,7 @@ def rehearse_intrigue(turn: Turn) -> None:
     deeds = {**SPYCRAFT, **ERRANDS}
     for faction, character, order in turn.acting(*deeds):
         if reason := deeds[type(order)].why_not(turn, character, order):
-            turn.fail(faction, order, reason)
+            turn.fail(faction.id, order, reason)
     deal_with_prisoners(turn)
     _hold_lessons(turn)
 
@@ -68,6 +68,6 @@ def _perform(turn: Turn, name: str, deeds: Deeds) -> None:
             continue  # he has been killed, caught or turned meanwhile
         deed = deeds[type(order)]
         if reason := deed.why_not(turn, character, order):
-            turn.fail(faction, order, reason)
+            turn.fail(faction.id, order, reason)
         else:
             deed.do(turn, character, order)

@@ -44,7 +44,7 @@ def appoint_newcomers(turn: Turn) -> None:
 
 def _cancel_kept_intents(turn: Turn, faction: Faction) -> None:
     """A new route cancels a CLAIM or RAZE, even one that is kept for an army yet to appear."""
-    waiting, kept = turn.orders[faction.id], len(faction.kept_orders)
+    waiting, kept = turn.waiting[faction.id], len(faction.kept_orders)
     routes = {order.who for order in waiting[kept:] if isinstance(order, orders.Action)}
     waiting[:kept] = [
         order

@@ -43,7 +43,7 @@ def _muster(turn: Turn, faction: Faction, work: Work, design: Design) -> None:
 def _idle_army(turn: Turn, faction: Faction, work: Work, design: Design) -> Army | None:
     """Without INTO, recruits join an army that is staying in town. Ships keep to fleets."""
     elements = turn.rules.troops.elements
-    marching = {order.who for order in turn.orders[faction.id] if isinstance(order, orders.Move)}
+    marching = {order.who for order in turn.waiting[faction.id] if isinstance(order, orders.Move)}
     for army in turn.armies_at(work.at):
         is_fleet = any(elements[stack.design.element].ship for stack in army.stacks)
         staying = not army.route and army.id not in marching and army.name not in marching

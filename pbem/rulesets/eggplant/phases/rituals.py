@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pbem.core.errors import closest
-from pbem.core.events import EVERYONE, Reason, because
+from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import forces, lookup, raiders, travel
 from pbem.rulesets.eggplant.battle.troops import Design
 from pbem.rulesets.eggplant.events.magic import (
@@ -31,7 +31,7 @@ def cast_rituals(turn: Turn) -> None:
         else:
             reason = _cast(turn, faction, caster, order)
         if reason:
-            turn.fail(faction, order, reason)
+            turn.fail(faction.id, order, reason)
 
 
 def _cast(turn: Turn, faction: Faction, caster: Character, order: Cast) -> Reason | None:
@@ -170,5 +170,5 @@ def _dispel(turn: Turn, faction: Faction, caster: Character, named: str) -> Reas
         if contest.margin <= 0:
             return None
     keeper.enchantments.remove(name)
-    turn.emit(EVERYONE, EnchantmentEnded(name, keeper.id, faction.id))
+    turn.announce(EnchantmentEnded(name, keeper.id, faction.id))
     return None

@@ -1,0 +1,23 @@
+"""What becomes of troops at sea when their ships have no room for them."""
+
+from collections.abc import Sequence
+
+from pbem.rulesets.eggplant.battle.troops import Design, TroopRules, money_cost
+
+
+def overboard(troops: TroopRules, stacks: Sequence[tuple[Design, int]]) -> dict[Design, int]:
+    """How many of each design drown: the cheapest to raise first, until the rest fits.
+
+    Fliers need room to rest, too.
+    """
+    elements = {design: troops.elements[design.element] for design, _ in stacks}
+    cargo = [(design, count) for design, count in stacks if not elements[design].floats]
+    room = sum(elements[d].room * count for d, count in stacks if elements[d].floats)
+    excess = sum(elements[design].weight * count for design, count in cargo) - room
+    drowned = {}
+    for design, count in sorted(cargo, key=lambda c: (money_cost(troops, c[0]), c[0].name)):
+        weight = elements[design].weight
+        if excess > 0 and weight:
+            drowned[design] = min(count, -(-excess // weight))
+            excess -= drowned[design] * weight
+    return drowned
