@@ -1,6 +1,7 @@
 """What happened in a turn and who may know it. Records hold facts; templates hold the words."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -22,7 +23,22 @@ class Notice(Struct, Generic[E], frozen=True, array_like=True, gc=False):
     event: E
 
 
+class Noticeboard(tuple[Notice[E], ...]):
+    """A turn's notices, indexed once, so that 200 readers do not each go through them all."""
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for place, notice in enumerate(self):
+            for reader in notice.seen_by:
+                found.setdefault(reader, []).append(place)
+        return found
+
+
 def seen_by(notices: Iterable[Notice[E]], player: str) -> list[E]:
+    if isinstance(notices, Noticeboard):
+        places = {at for reader in (player, *EVERYONE) for at in notices.places.get(reader, ())}
+        notices = [notices[at] for at in sorted(places)]
     return [n.event for n in notices if player in n.seen_by or n.seen_by == EVERYONE]
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pbem.core.dice import Dice
 from pbem.core.errors import PbemError
-from pbem.core.events import Notice
+from pbem.core.events import Notice, Noticeboard
 from pbem.core.ruleset import AnyRuleset
 from pbem.host.rulesets import find_ruleset
 from pbem.host.site import Site, wall_clock
@@ -53,8 +53,12 @@ class Position:
     def state(self) -> Any:
         return self.snapshot.state
 
+    @cached_property
+    def _notices(self) -> Noticeboard[Any]:
+        return Noticeboard(self.snapshot.notices)
+
     def view(self, player: str) -> Any:
-        return self.ruleset.view(self.state, self.snapshot.notices, player)
+        return self.ruleset.view(self.state, self._notices, player)
 
 
 def decode_snapshot(ruleset: AnyRuleset, data: bytes, entry: Entry) -> Snapshot[Any, Notice[Any]]:

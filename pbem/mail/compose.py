@@ -2,10 +2,11 @@
 
 import re
 import secrets
+from base64 import encodebytes
 from datetime import datetime
 from email import policy
 from email.header import Header
-from email.message import EmailMessage, MIMEPart
+from email.message import MIMEPart
 from email.utils import format_datetime
 
 from msgspec import Struct
@@ -51,27 +52,44 @@ def reply_subject(subject: str) -> str:
 
 
 def compose(letter: Letter) -> bytes:
-    message = EmailMessage(_POLICY)
-    for name, value in _headers(letter).items():
-        if value:
-            message.set_raw(name, value)
-    message.set_content(_CONTROLS.sub("", letter.text))
+    body = _text(letter.text, "plain")
     if letter.html:
-        page = MIMEPart(_POLICY)
-        page.set_content(_CONTROLS.sub("", letter.html), "html", cte="quoted-printable")
-        for image in letter.images:
-            name = _file_name(image)
-            kind = image.media_type.split("/")
-            page.add_related(
-                image.data, *kind, cid=f"<{name}>", filename=name, disposition="inline"
-            )
-        if letter.images:
-            page.set_param("type", "text/html")  # RFC 2387, 3.1
-        message.make_alternative()
-        message.attach(page)  # type: ignore[arg-type]
-    for file in letter.attachments:
-        message.add_attachment(file.data, *file.media_type.split("/"), filename=_file_name(file))
-    return message.as_bytes()
+        page = _text(letter.html, "html", cte="quoted-printable")
+        if images := [_file(image, "inline") for image in letter.images]:
+            page = _multipart('related; type="text/html"', [page, *images])  # RFC 2387, 3.1
+        body = _multipart("alternative", [body, page])
+    if files := [_file(file, "attachment") for file in letter.attachments]:
+        body = _multipart("mixed", [body, *files])
+    return _folded(_headers(letter)) + body
+
+
+def _text(text: str, subtype: str, cte: str | None = None) -> bytes:
+    part = MIMEPart(_POLICY)
+    part.set_content(_CONTROLS.sub("", text), subtype, cte=cte)
+    return part.as_bytes()
+
+
+def _file(file: Attachment, disposition: str) -> bytes:
+    name = _file_name(file)
+    headers = {
+        "Content-Type": file.media_type,
+        "Content-Transfer-Encoding": "base64",
+        "Content-Disposition": f'{disposition}; filename="{name}"',
+        "Content-ID": f"<{name}>" if disposition == "inline" else "",
+    }
+    return _folded(headers) + b"\r\n" + encodebytes(file.data).replace(b"\n", b"\r\n")
+
+
+def _multipart(subtype: str, parts: list[bytes]) -> bytes:
+    """The email package goes through a map line by line at each level, at five times the cost."""
+    boundary = f"=_{secrets.token_hex(16)}"  # no sender can guess it
+    header = _folded({"Content-Type": f'multipart/{subtype};\n boundary="{boundary}"'})
+    line = f"\r\n--{boundary}".encode()
+    return header + b"".join(line + b"\r\n" + part for part in parts) + line + b"--\r\n"
+
+
+def _folded(headers: dict[str, str]) -> bytes:
+    return b"".join(_POLICY.fold_binary(name, value) for name, value in headers.items() if value)
 
 
 def _headers(letter: Letter) -> dict[str, str]:
@@ -88,6 +106,7 @@ def _headers(letter: Letter) -> dict[str, str]:
         "References": "\n ".join(thread),
         "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply",
+        "MIME-Version": "1.0",
     }
 
 

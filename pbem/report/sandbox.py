@@ -5,7 +5,7 @@ tag, a marker of an outline, or a directive at the start of a line.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from types import CodeType
 from typing import Any, Literal
 
@@ -70,6 +70,8 @@ def _into_outline(value: object) -> object:
     if type(value) is Trusted:
         return value
     text = str(value)
+    if text.isalnum():
+        return text
     if not text.isprintable():
         text = _printable(text.replace(BAR, "|")).replace("\n", " ")
     if "|" in text:
@@ -144,6 +146,10 @@ class Sandbox(SandboxedEnvironment):
         self.filters.update(filters)
         self.globals["zip"] = zip
         self._allowed: set[tuple[type, str]] = set()
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Each phrase copies these as it is rendered, and Jinja's own ChainMap is slow to copy."""
+        return {**self.globals, **(d or {})}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """The sandbox's checks would double a report's time, so each is made once for a type."""

@@ -22,6 +22,7 @@ MIST: Colour = (176, 186, 200)
 _FOG: Colour = (58, 72, 98)
 _ROCK: Colour = (150, 122, 92)
 _FINE = 3
+_DRAFT = "RGBa"  # premultiplied, or Pillow converts the whole of it before shrinking
 _FONT = Path(__file__).parent / "fonts" / "DejaVuSans-Bold.ttf"
 
 
@@ -45,7 +46,7 @@ class _Pen:
 
     def __init__(self, width: float, height: float) -> None:
         self._half = ceil(width / 2), ceil(height / 2)
-        self._image = Image.new("RGBA", (2 * self._half[0] * _FINE, 2 * self._half[1] * _FINE))
+        self._image = Image.new(_DRAFT, (2 * self._half[0] * _FINE, 2 * self._half[1] * _FINE))
         self._draw = ImageDraw.Draw(self._image)
 
     def _fine(self, points: Sequence[Spot], scale: float) -> list[Spot]:
@@ -64,7 +65,7 @@ class _Pen:
             self._draw.ellipse((x - reach + 0.5, y - reach + 0.5, x + reach, y + reach), colour)
 
     def done(self) -> Image.Image:
-        return self._image.reduce(_FINE)
+        return self._image.reduce(_FINE).convert("RGBA")
 
 
 @lru_cache(512)
@@ -169,16 +170,21 @@ def lettering(text: str, size: int) -> Image.Image:
 
 
 @lru_cache(2048)
+def _plate(width: int, height: int, size: int, ground: Colour) -> Image.Image:
+    fine = Image.new(_DRAFT, (width * _FINE, height * _FINE))
+    box = (0, 0, fine.width - 1, fine.height - 1)
+    ImageDraw.Draw(fine).rounded_rectangle(box, size * _FINE // 3, ground, INK, _FINE + size // 8)
+    return fine.reduce(_FINE)
+
+
+@lru_cache(2048)
 def chip(text: str, size: int, ground: Colour, shape: Shape | None = None) -> Image.Image:
     """A rounded label in a side's colour, holding an icon, some text or both."""
     ink, height, pad = ink_on(ground), round(size * 1.25) + 2, size // 4 + 1
     badge = icon(shape, size, ink, outlined=False) if shape else None
     words = lettering(text, size)
     width = max((size if badge else 0) + (words.width if text else 0) + 2 * pad, height)
-    fine = Image.new("RGBA", (width * _FINE, height * _FINE))
-    box = (0, 0, fine.width - 1, fine.height - 1)
-    ImageDraw.Draw(fine).rounded_rectangle(box, size * _FINE // 3, ground, INK, _FINE + size // 8)
-    image = fine.reduce(_FINE)
+    image = _plate(width, height, size, ground).convert("RGBA")
     if badge:
         left = pad - 1 if text else (width - badge.width) // 2
         image.alpha_composite(badge, (left, (height - badge.height) // 2))

@@ -233,6 +233,8 @@ class Rules(Table, frozen=True):
     magic: Magic
     events: RandomEvents
 
+    __hash__ = object.__hash__  # so that what follows from the tables can be cached
+
     @property
     def goods(self) -> list[str]:
         return [FOOD, *self.resources]

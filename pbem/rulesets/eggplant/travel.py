@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from math import lcm
 from typing import NamedTuple
 
 from pbem.core.events import Reason, because
 from pbem.core.routes import cheapest_route
-from pbem.rulesets.eggplant.battle.troops import Element, Habitat
+from pbem.rulesets.eggplant.battle.troops import Design, Element, Habitat
 from pbem.rulesets.eggplant.places import Place, around, distance, other_level
 from pbem.rulesets.eggplant.rules import Rules
 from pbem.rulesets.eggplant.state import Army, Character, Faction, Region, Stack
@@ -41,7 +42,7 @@ class Gait:
     def speed(self) -> int:
         return min(pace.on_land for pace in self.paces)
 
-    @property
+    @cached_property
     def allowance(self) -> int:
         """A turn's movement, in the units of `effort`."""
         return lcm(*self.rules.movement.speeds.values())
@@ -115,6 +116,14 @@ def _pace(rules: Rules, element: Element, *, riding: bool) -> _Pace:
 
 
 def army_gait(rules: Rules, stacks: Sequence[Stack], favored: Collection[str] = ()) -> Gait:
+    return _army_gait(rules, tuple((stack.design, stack.count) for stack in stacks), tuple(favored))
+
+
+@lru_cache(4096)
+def _army_gait(
+    rules: Rules, troops: tuple[tuple[Design, int], ...], favored: tuple[str, ...]
+) -> Gait:
+    stacks = [Stack(design, count) for design, count in troops]
     counted = [(rules.troops.elements[stack.design.element], stack.count) for stack in stacks]
     afloat = [element for element, _ in counted if element.floats]
     room = spare_room(rules, stacks)

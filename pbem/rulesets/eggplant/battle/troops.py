@@ -1,6 +1,7 @@
 """The kinds of troops, and what a design made from one is worth and costs."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -58,6 +59,8 @@ class TroopRules(Table, frozen=True):
     equipment: dict[str, Grade]
     features: dict[str, Grade]
 
+    __hash__ = object.__hash__  # so that what follows from the tables can be cached
+
     def __post_init__(self) -> None:
         for name, element in self.elements.items():
             for feature in element.features:
@@ -87,6 +90,7 @@ def _scaled(amount: int, percent_added: int) -> int:
     return max(amount * (100 + percent_added) // 100, 0)
 
 
+@lru_cache(4096)
 def troop_strength(rules: TroopRules, design: Design) -> int:
     added = sum(grade.ts for grade in _grades(rules, design))
     return _scaled(rules.elements[design.element].ts, added)
@@ -97,6 +101,7 @@ def money_cost(rules: TroopRules, design: Design) -> int:
     return _scaled(rules.elements[design.element].cost, added)
 
 
+@lru_cache(4096)
 def upkeep(rules: TroopRules, design: Design) -> int:
     added = sum(grade.upkeep for grade in _grades(rules, design))
     return _scaled(rules.elements[design.element].upkeep, added)
