@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from threading import Lock, Timer
 from typing import TYPE_CHECKING
 
 import click
@@ -51,15 +52,27 @@ def narrated(site: "Site") -> Iterator[None]:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
-    started = time.monotonic()
+    """The line appears once patience runs out, even in the middle of a step. "" clears it."""
+    if not sys.stderr.isatty():
+        yield lambda doing: None
+        return
+    started, lock = time.monotonic(), Lock()
+    latest = shown = ""
 
-    def show(doing: str) -> None:
-        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
-            click.echo(f"{_CLEAR_LINE}{doing}\r", nl=False, err=True)
+    def show(doing: str | None = None) -> None:
+        nonlocal latest, shown
+        with lock:
+            latest = latest if doing is None else doing
+            if latest != shown and time.monotonic() - started >= _PATIENCE:
+                click.echo(f"{_CLEAR_LINE}{latest}\r", nl=False, err=True)
+                shown = latest
 
+    timer = Timer(_PATIENCE, show)
+    timer.start()
     try:
         yield show
     finally:
+        timer.cancel()
         show("")
 
 
@@ -78,4 +91,6 @@ def print_json(value: object) -> None:
 
 
 def print_page(site: "Site", name: str, **context: object) -> None:
-    click.echo(site.templates().render(f"host/terminal/{name}.txt", **context).rstrip())
+    page = site.templates().render(f"host/terminal/{name}.txt", **context)
+    site.show_progress("")
+    click.echo(page.rstrip())

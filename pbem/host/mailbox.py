@@ -36,12 +36,14 @@ def answer_waiting(site: Site) -> None:
 
         site.show_progress(f"Answering mail: message {message.id}")
         take_in(site, message)
+    site.show_progress("")
 
 
 def _fetch(site: Site) -> None:
     from pbem.mail.fetch import Cursor, fetch
 
     imap, memos = site.settings.imap, site.store.memos
+    site.show_progress("Fetching mail")
     account = f"cursor:{imap.user}@{imap.host}/"
     for batch in fetch(imap, site.folder, memos.starting_with(account, Cursor), founded(site)):
         with site.transaction():

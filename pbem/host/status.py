@@ -70,12 +70,14 @@ def game_status(site: Site, game: Game) -> GameStatus:
 
 
 def waiting_mail(site: Site) -> list[WaitingMail]:
-    listed = []
+    listed: list[WaitingMail] = []
     for mail in site.store.outbox.waiting():
+        site.show_progress(f"Drawing mail: {len(listed)} done")
         try:
             drawn = draw_queued(site, mail) or mail
             subject, text = drawn.subject, drawn.text
         except Exception as error:  # the GM is most likely to look here when something is wrong
             subject, text = f"(a report of {mail.game} that cannot be drawn)", explain(site, error)
         listed.append(WaitingMail(mail.recipient, subject, mail.kind, mail.message_id, text))
+    site.show_progress("")
     return listed

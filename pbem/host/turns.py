@@ -61,6 +61,7 @@ def play_turn(site: Site, game: Game) -> Position:
     bots, notes, at_hand = {}, {}, stand_ins(site, game)
     for player in living_players(site, game):
         handle = player.handle
+        site.show_progress(f"{game.name}: taking the orders of {handle}")
         lines = orders_on_file(site, game, handle, game.next_turn)
         if lines is None and handle in at_hand:
             bots[handle] = at_hand[handle]
@@ -73,6 +74,7 @@ def play_turn(site: Site, game: Game) -> Position:
         unread = [line for index, line in enumerate(given) if index not in parsed]
         if lines is None or unread:
             notes[handle] = _notes(site, silent=lines is None, repeated=len(parsed), unread=unread)
+    site.show_progress(f"{game.name}: resolving turn {game.next_turn}")
     state, notices = before.ruleset.resolve(before.state, orders, dice_for(game, game.next_turn))
     after = new_position(site, game, "turn", state, notices)
     entry = after.entry
