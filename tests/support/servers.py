@@ -355,10 +355,13 @@ def embedded(tmp_path_factory):
         yield Embedded(stack, tmp_path_factory.mktemp("servers"))
 
 
+def dovecot_program():
+    return shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin:/usr/local/sbin")
+
+
 @pytest.fixture
 def dovecot():
-    program = shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin:/usr/local/sbin")
-    if not program:
+    if not (program := dovecot_program()):
         missing = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
         missing("Dovecot is not installed: apt-get install dovecot-imapd")
     with ExitStack() as stack:

@@ -1,0 +1,36 @@
+"""`python -m benchmarks [ROW...]`. docs/benchmarks.md explains the rows."""
+
+import compileall
+import logging
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+import pbem
+from benchmarks.bench import Bench
+from benchmarks.rows import ROWS
+from tests.support.servers import Dovecot, dovecot_program
+
+
+@click.command()
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--repeats", type=click.IntRange(1), default=5, help="The median run is shown.")
+@click.option("--keep", type=click.Path(path_type=Path), help="Keep the worlds here, for reuse.")
+def main(rows: tuple[str, ...], repeats: int, keep: Path | None) -> None:
+    """Time pbem at the sizes that it is meant for: the rows named, or all."""
+    if not (program := dovecot_program()):
+        raise click.ClickException("Dovecot is not installed: apt-get install dovecot-imapd")
+    compileall.compile_dir(pbem.__path__[0], quiet=1)  # as pip does when it installs
+    logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns at each login
+    with ExitStack() as stack:
+        folder = keep or Path(stack.enter_context(TemporaryDirectory()))
+        bench = Bench(folder, Dovecot(stack, program), repeats=repeats)
+        for name in rows or ROWS:
+            for line in ROWS[name](bench):
+                click.echo(f"{name}: {line}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""The benchmarks still run, at a toy size. No time is judged here."""
+
+import re
+
+from click.testing import CliRunner
+
+from benchmarks.bench import Bench, Cost, Sizes
+from benchmarks.rows import ROWS
+from pbem.cli import main
+
+TOY = Sizes(
+    usual=2,
+    large=3,
+    middle_turn=4,
+    late_turn=5,
+    turns_of_growth=1,
+    mails=6,
+    idle_games=2,
+    old_messages=3,
+    order_lines=20,
+    elements=100,
+    simulated_games=1,
+    simulated_turns=2,
+)
+
+
+def in_this_process(*arguments):
+    """Starting fifty processes would take most of a minute."""
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    assert result.exit_code == 0, result.output
+    return Cost(1, 1, 1)
+
+
+def test_every_row_does_its_work_on_a_world_of_the_size_asked_for(dovecot, tmp_path, monkeypatch):
+    for module in ("bench", "rows"):
+        monkeypatch.setattr(f"benchmarks.{module}.timed", in_this_process)
+    bench = Bench(tmp_path, dovecot, TOY, repeats=1)
+
+    results = {name: "\n".join(row(bench)) for name, row in ROWS.items()}
+
+    assert all(re.search(r"\d (s|MB) ", result) for result in results.values()), results
+    assert re.search(r"3 factions, 300 regions .* 75 armies and characters", results["text"])
