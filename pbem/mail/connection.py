@@ -1,14 +1,50 @@
 """What IMAP and SMTP connections share: the credential, TLS, and plain words for a failure."""
 
 import os
+import signal
 import socket
 import ssl
 import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pbem.core.text import decode, split_lines, tidy
 from pbem.mail.providers import PROVIDERS
 from pbem.mail.settings import MailError, Server
+
+_TIMEOUTS_FOR_A_STEP = 10
+
+
+class _TooSlow(TimeoutError):
+    pass
+
+
+def _give_up(number: int, frame: object) -> None:
+    raise _TooSlow
+
+
+@contextmanager
+def one_step(server: Server) -> Iterator[None]:
+    """A socket's timeout starts again with each byte, so a server that drips would never meet it.
+
+    Only a signal reaches into the libraries' constructors, which read the greeting.
+    """
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGALRM, _give_up)
+    # It repeats, as the libraries swallow some errors and go on talking.
+    timer = signal.setitimer(
+        signal.ITIMER_REAL, _TIMEOUTS_FOR_A_STEP * server.timeout, server.timeout
+    )
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)
 
 
 def credential(server: Server, home: Path) -> str:
@@ -93,6 +129,9 @@ def outage(server: Server, error: BaseException, secret: str) -> MailError:
         case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
             problem = "does not speak TLS on that port"
             remedy = f'Try security = "starttls" in {table}, or another port.'
+        case _TooSlow():
+            problem = f"took over {_TIMEOUTS_FOR_A_STEP * server.timeout:g} seconds for one step"
+            remedy = f"If the line is only slow, raise timeout in {table}."
         case TimeoutError():
             problem = f"gave no answer in {server.timeout:g} seconds"
             remedy = f"If this lasts, check that port and security in {table} belong together."

@@ -1,8 +1,8 @@
 """New mail by UID. The mailbox is only read: no flag is set or looked at, and nothing is moved."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -52,6 +52,18 @@ def fetch(
     imap: Imap, home: Path, cursors: Mapping[str, Cursor], since: datetime
 ) -> Iterator[Batch]:
     """All that is past the cursors and arrived from `since` on, or else a MailError."""
+    with closing(_batches(imap, home, cursors, since)) as batches:
+        while True:
+            with connection.one_step(imap):  # never while the caller stores a batch
+                batch = next(batches, None)
+            if batch is None:
+                return
+            yield batch
+
+
+def _batches(
+    imap: Imap, home: Path, cursors: Mapping[str, Cursor], since: datetime
+) -> Generator[Batch, None, None]:
     with _session(imap, home) as client:
         for folder, spam in _folders(client, imap):
             for cursor, listed in _new_in(client, folder, cursors.get(folder), since):
@@ -95,7 +107,7 @@ def _log_in(client: IMAPClient, imap: Imap, secret: str) -> None:
     try:
         if imap.auth == "xoauth2":
             client.oauth2_login(imap.user, secret)
-        elif secret.isascii() and _ATOM.fullmatch(imap.user):
+        elif secret.isascii() and _ATOM.fullmatch(imap.user) and _allows_login(client):
             client.login(imap.user, secret)
         else:
             client.plain_login(imap.user, secret)
@@ -104,6 +116,10 @@ def _log_in(client: IMAPClient, imap: Imap, secret: str) -> None:
             raise  # the connection broke; the password may well be right
         reply = str(error).removeprefix("b'").removesuffix("'")
         raise connection.login_refused(imap, reply, secret) from None
+
+
+def _allows_login(client: IMAPClient) -> bool:
+    return not client.has_capability("LOGINDISABLED")  # RFC 3501, 6.2.3
 
 
 def _folders(client: IMAPClient, imap: Imap) -> Iterator[tuple[str, bool]]:
@@ -134,7 +150,8 @@ def _new_in(
 ) -> Iterator[tuple[Cursor, list[_Listed]]]:
     status = client.select_folder(folder, readonly=True)
     validity = status.get(b"UIDVALIDITY", 0)
-    last = cursor.uid if cursor and cursor.validity == validity else 0
+    # A server that gives none does not keep its UIDs (RFC 3501, 6.3.1).
+    last = cursor.uid if cursor and validity and cursor.validity == validity else 0
     # SINCE goes by the day, in the server's time zone.
     day = (since - timedelta(days=2)).date()
     found = client.search(["UID", f"{last + 1}:*", "SINCE", day]) if status[b"EXISTS"] else []

@@ -36,6 +36,7 @@ _FOOTER = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_CLUE = 300
+_USUAL_ROOM = 60
 _FIELD = re.compile(r"\*?[^\W\d_][\w .'-]{0,20}(:\*?( |$)|：)")
 _RULE = re.compile(r"[-_]{8,}$|-{2,} ?\w[^-]*-{2,}$")
 _ORIGINAL = re.compile(r"(?i)-+ ?(original|forwarded) message ?-+$|begin forwarded message:$")
@@ -47,15 +48,24 @@ _WROTE = re.compile(
 )
 
 
-def unflowed(lines: Iterable[str], delete_space: bool) -> Iterator[str]:
-    """Undoes format=flowed (RFC 3676): a line that ends in a space goes on, at its own depth."""
+def unflowed(lines: Sequence[str], delete_space: bool) -> Iterator[str]:
+    """Undoes format=flowed (RFC 3676): a line that ends in a space goes on, at its own depth.
+
+    But not a typed line that plainly had room for the next word. Phones put a space after each
+    word, senders need not trim it (4.2), and the next order would vanish into this one's comment.
+    """
+    breakable = (line.strip() for line in lines if not line.startswith(">") and " " in line.strip())
+    # With DelSp a break may fall anywhere, so a short line shows nothing.
+    room = 0 if delete_space else min(max(map(len, breakable), default=0), _USUAL_ROOM)
     pieces: list[str] = []
-    open_depth = 0
+    open_depth = width = 0
     for line in lines:
         text = line.lstrip(">")
         depth = len(line) - len(text)
         text = text.removeprefix(" ")
-        if pieces and (depth != open_depth or text == "-- "):
+        had_room = not depth and width + len(text.lstrip().partition(" ")[0].encode()) < room
+        width = len(line.encode())
+        if pieces and (depth != open_depth or text == "-- " or had_room):
             yield ">" * open_depth + "".join(pieces)
             pieces = []
         flows = text.endswith(" ") and text != "-- "

@@ -56,7 +56,7 @@ class Post:
             self._send_once(sender, recipient, raw)
 
     def close(self) -> None:
-        with suppress(OSError):
+        with suppress(OSError), connection.one_step(self._smtp):
             self._client.quit()
         self._client.close()
 
@@ -64,12 +64,13 @@ class Post:
         smtp = self._smtp
         self._used = False
         try:
-            self._client = self._dial()
-            try:
-                self._greet()
-            except BaseException:
-                self._client.close()
-                raise
+            with connection.one_step(smtp):
+                self._client = self._dial()
+                try:
+                    self._greet()
+                except BaseException:
+                    self._client.close()
+                    raise
         except smtplib.SMTPAuthenticationError as error:
             reply = _reply(error.smtp_code, error.smtp_error)
             raise connection.login_refused(smtp, reply, self._secret) from None
@@ -116,11 +117,12 @@ class Post:
 
     def _send_once(self, sender: str, recipient: str, raw: bytes) -> None:
         try:
-            self._client.sendmail(on_the_wire(sender), [on_the_wire(recipient)], raw)
+            with connection.one_step(self._smtp):
+                self._client.sendmail(on_the_wire(sender), [on_the_wire(recipient)], raw)
         except smtplib.SMTPRecipientsRefused as error:
             raise self._refusal(*next(iter(error.recipients.values()))) from None
         except smtplib.SMTPResponseException as error:
-            with suppress(OSError):
+            with suppress(OSError), connection.one_step(self._smtp):
                 self._client.rset()  # smtplib forgets to when DATA itself is refused
             ours = isinstance(error, smtplib.SMTPSenderRefused) and error.smtp_code != _TOO_LARGE
             raise self._refusal(error.smtp_code, error.smtp_error, ours) from None
