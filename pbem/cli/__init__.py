@@ -1,5 +1,10 @@
 """The `pbem` command. Each command parses its arguments, calls the host and prints."""
 
+import atexit
+import gc
+import os
+import re
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -42,6 +47,8 @@ COMMANDS: dict[str, str] = {
     "rules": "rules:rules",
 }
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -55,6 +62,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # closed by whatever started us
+                setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
         try:
             return super().invoke(ctx)
         except PbemError as error:
@@ -71,6 +81,8 @@ def _saved_fault(error: Exception) -> str:
 
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'The system says'}: {error.strerror}. Mend that and try again."
+    if isinstance(error, UnicodeEncodeError) and re.search("[\udc80-\udcff]", error.object):
+        return "An argument is not valid text. Check your terminal's encoding, and type it again."
     with NamedTemporaryFile("w", prefix="pbem-fault-", suffix=".txt", delete=False) as file:
         traceback.print_exception(error, file=file)
     return (
@@ -93,3 +105,6 @@ def _saved_fault(error: Exception) -> str:
 def main(context: click.Context, site: Path) -> None:
     """Host strategy games by email."""
     context.obj = site
+    # A world is very many small records with no cycles, and searching them is a fifth of a turn.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)

@@ -6,11 +6,12 @@ from pathlib import Path
 from pbem.core.errors import PbemError
 from pbem.host.private_files import write_private
 from pbem.host.settings import SITE_FILE
-from pbem.host.site import DATABASE_FILE, TEMPLATES_FOLDER, Site
+from pbem.host.site import DATABASE_FILE, LOCK_FILE, TEMPLATES_FOLDER, Site
 from pbem.store import Store
 
 _PACKED = "file:"
 _SQLITE = b"SQLite format 3\0"
+_SITES_OWN = (LOCK_FILE, *(DATABASE_FILE + end for end in ("", "-wal", "-shm", "-journal")))
 _PATTERNS = (SITE_FILE, "games/*/game.toml", f"{TEMPLATES_FOLDER}/**/*")
 
 
@@ -36,6 +37,8 @@ def back_up(site: Site, target: Path) -> None:
 def _check_target(site: Site, target: Path) -> None:
     if target.is_dir():
         raise PbemError(f"{target} is a folder. Name a file, such as {target / 'backup.db'}.")
+    if target.name in _SITES_OWN and target.with_name(SITE_FILE).exists():
+        raise PbemError(f"{target} is a site's own, not an earlier backup. Choose another name.")
     if not target.exists():
         return
     with target.open("rb") as file:

@@ -30,7 +30,7 @@ from pbem.mail.providers import PROVIDERS, Provider, provider_for
 from pbem.report.templates import Templates
 from pbem.store import Store
 from pbem.store.games import Game, Player
-from pbem.store.schema import is_current
+from pbem.store.schema import format_of, is_current, migrate
 
 PASSWORD_FILE = "mailbox-password"
 _GAME_NAME = re.compile("[a-z0-9][a-z0-9-]{0,31}")
@@ -76,6 +76,8 @@ def init_site(folder: Path, address: str = "", gm: str = "", provider: str = "")
     restored = database.exists() and _restore(folder)
     if not database.exists():
         write_private(database, b"")
+        with closing(Store(database).db) as db:
+            migrate(db)
     if not settings.exists():
         facts = {"address": address, "gm": gm, "provider": preset, "password_file": PASSWORD_FILE}
         write_private(settings, Templates().render("host/pbem.toml.in", **facts).encode())
@@ -89,6 +91,8 @@ def _restore(folder: Path) -> bool:
     (folder / DATABASE_FILE).chmod(FILE_MODE)
     store = Store(folder / DATABASE_FILE)
     with closing(store.db):
+        if format_of(store.db) < 1:
+            raise PbemError(f"{store.db.path} is no backup of a site. Move it away, and try again.")
         is_current(store.db)
         return unpack_files(store, folder)
 
@@ -211,6 +215,7 @@ def start_game(site: Site, name: str) -> Game:
         for _ in range(_bots_wanted(site, game, ruleset, len(seats))):
             seats.append(ruleset.seat(rules, seats, Wish()))
             seat_player(site, game, seats[-1], next(temperaments))
+        site.show_progress(f"Making the world of {game.name}")
         state = ruleset.setup(rules, seats, dice_for(game, 0))
         position = new_position(site, game, "setup", state, [])
         position.entry.seats = seats

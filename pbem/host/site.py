@@ -11,7 +11,7 @@ from pbem.host.log import append_to_log
 from pbem.host.private_files import FILE_MODE
 from pbem.host.settings import SITE_FILE, GameSettings, load_site_settings
 from pbem.store import Store
-from pbem.store.schema import is_current, migrate
+from pbem.store.schema import format_of, is_current, migrate
 
 if TYPE_CHECKING:
     from pbem.host.positions import Position
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 DATABASE_FILE = "pbem.db"
 TEMPLATES_FOLDER = "templates"
-_LOCK_FILE = "pbem.lock"
+LOCK_FILE = "pbem.lock"
 
 
 class SiteBusy(PbemError):
@@ -90,6 +90,11 @@ def open_site(
             stack.enter_context(_locked(folder, wait))
         store = Store(folder / DATABASE_FILE)
         stack.enter_context(closing(store.db))
+        if format_of(store.db) < 1:  # taken for a new site, it would drop every game in silence
+            raise PbemError(
+                f"{store.db.path} is empty, or is not pbem's. Restore a backup; or, to start with "
+                "no games, delete it and run `pbem init`."
+            )
         if not is_current(store.db):
             with ExitStack() if write else _locked(folder, wait):
                 migrate(store.db)
@@ -111,7 +116,7 @@ def _check_is_site(folder: Path) -> None:
 def _locked(folder: Path, wait: bool) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / _LOCK_FILE, mode=FILE_MODE)
+    lock = FileLock(folder / LOCK_FILE, mode=FILE_MODE)
     try:
         lock.acquire(blocking=wait)
     except Timeout:

@@ -107,7 +107,8 @@ class Database:
             with closing(sqlite3.connect(path)) as copy:
                 self._connection.backup(copy)
         except (OSError, sqlite3.Error) as error:
-            raise StoreError(f"Cannot write {path}: {error}. Check the folder and disk.") from None
+            why = error.strerror if isinstance(error, OSError) else error
+            raise StoreError(f"Cannot write {path}: {why}. Check the folder and disk.") from None
 
 
 def _listed(names: tuple[str, ...]) -> str:
