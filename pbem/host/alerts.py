@@ -66,11 +66,15 @@ def forget_failures(site: Site, game: str) -> None:
             site.store.memos.forget(_FAILING + topic)
 
 
-def explain(site: Site, error: Exception) -> str:
+def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> str:
     """A sentence for the GM. The traceback of a bug goes to the log."""
     if isinstance(error, PbemError):
         return str(error)
-    append_to_log(site.folder, "".join(traceback.format_exception(error)).splitlines())
+    if may_hold_secrets:  # so only where it was raised, and not what it says
+        details = ["Traceback:\n", *traceback.format_tb(error.__traceback__), type(error).__name__]
+    else:
+        details = traceback.format_exception(error)
+    append_to_log(site.folder, "".join(details).splitlines())
     return (
         f"This is a fault in pbem or the ruleset ({type(error).__name__}). Please report it, with "
         f"the details from {LOG_FILE}."

@@ -1,6 +1,7 @@
 """Which games are due, and what may hold a due turn back."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
 
 from pbem.host.absence import minded
 from pbem.host.alerts import tell_gm, tell_gm_once, warn_gm, watched
@@ -13,7 +14,10 @@ from pbem.host.post import draft, tell
 from pbem.host.reports import unsent_reports
 from pbem.host.site import Site
 from pbem.host.turns import run_turn, turn_failure
+from pbem.mail.addresses import same
 from pbem.store.games import Game, Player
+
+_LONGEST_OUTAGE = timedelta(days=14)
 
 
 def awaited_players(site: Site, game: Game) -> list[Player]:
@@ -41,7 +45,7 @@ def _reports_are_unsent(site: Site, game: Game) -> bool:
     if not (unsent and game.deadline):
         return False
     if not all(mail.tries for mail in unsent):
-        return True
+        return _outage_holds(site, game, game.deadline)
     until = read_settings(site, game).schedule.deadline_following(game.deadline)
     if site.now < until:
         text = (
@@ -51,6 +55,34 @@ def _reports_are_unsent(site: Site, game: Game) -> bool:
         )
         tell_gm_once(site, f"{game.name}: turn {game.next_turn} waits for a report", text)
     return site.now < until
+
+
+def _outage_holds(site: Site, game: Game, deadline: datetime) -> bool:
+    """In the end the turn runs if that costs nobody their orders, or else the game is paused."""
+    key, memos = f"outage:{game.name}", site.store.memos
+    # Counted from the first tick that saw it: the whole machine may have been off.
+    held, since = memos.get(key, tuple[datetime, datetime]) or (None, site.now)
+    if held != deadline:
+        since = max(site.now, deadline)
+        memos.set(key, (deadline, since))
+    if site.now < since + _LONGEST_OUTAGE:
+        return True
+    senders = site.store.filings.senders(game.name, game.next_turn)
+    awaited = {player.handle for player in awaited_players(site, game)}
+    if senders and awaited <= senders:
+        return False
+    with site.transaction():
+        game.paused = True
+        site.store.games.save(game)
+        mail = draft(site, "stalled", game, turn=game.next_turn)
+        for player in living_players(site, game):
+            tell(site, player, mail)
+        text = (
+            f"Turn {game.next_turn} has waited {_LONGEST_OUTAGE.days} days for the last reports to "
+            f"leave. Once mail can be sent, `pbem resume {game.name}` gives players a full period."
+        )
+        warn_gm(site, f"{game.name}: the game is paused", text)
+    return True
 
 
 def _most_are_silent(site: Site, game: Game) -> bool:
@@ -69,8 +101,10 @@ def _most_are_silent(site: Site, game: Game) -> bool:
         for player in awaited:
             facts = {"turn": game.next_turn, "deadline": deadline, "silent": player in silent}
             tell(site, player, draft(site, "held", game, player=player.handle, **facts))
+        names = ", ".join(player.handle for player in silent)
+        gm_plays = any(same(site.settings.gm, a) for player in awaited for a in player.addresses)
         text = (
-            f"No orders came from {', '.join(player.handle for player in silent)}, so mail may be "
+            f"No orders came from {'most players' if gm_plays else names}, so mail may be "
             f"going astray. The turn now falls due at {deadline:%Y-%m-%d %H:%M %Z}. `pbem doctor` "
             f"tests the mailbox, and `pbem run {game.name}` runs the turn at once."
         )
@@ -106,7 +140,7 @@ def run_due_turns(site: Site) -> None:
     if not site.mail_is_in:
         return
     for game in site.store.games.running():
-        if is_due(site, game) and game.name in site.game_settings:
+        if game.name in site.game_settings:
             with watched(site, turn_failure(game)):
-                if not any(hold(site, game) for hold in HOLDS):
+                if is_due(site, game) and not any(hold(site, game) for hold in HOLDS):
                     run_turn(site, game.name)

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from pbem.host.announcements import for_players
 from pbem.host.games import find_player, require_running
+from pbem.host.gazette import print_last_gazette
 from pbem.host.pace import withdraw_word_of_deadline
 from pbem.host.positions import amended_position, position_of
 from pbem.host.site import Site
@@ -24,6 +25,7 @@ def end_game(site: Site, game: Game, winners: Sequence[str], note: str) -> None:
         entry.rerun = game.paused = False
         withdraw_word_of_deadline(site, game)
         open_next_turn(site, game, position)
+        print_last_gazette(site, game)
         publish(site, game, position, ())
         result = f"won by {', '.join(winners)}" if winners else "with no winner"
         site.log(f"{game.name}: ended after turn {game.turn}, {result}. {note}")

@@ -14,6 +14,10 @@ from pbem.host.site import Site
 from pbem.store.games import Game, Player
 
 
+class SettingsError(PbemError):
+    """A mistake in game.toml, which no player can mend or should read."""
+
+
 def find_game(site: Site, name: str) -> Game:
     if game := site.store.games.get(name.strip().lower()):
         return game
@@ -83,13 +87,20 @@ def game_rules(site: Site, name: str) -> tuple[AnyRuleset, Any]:
     ruleset = find_ruleset(game.ruleset)
     if game.phase != "forming":
         return ruleset, position_of(site, game).state.rules
+    try:
+        return ruleset, _rules_to_be(site, game, ruleset)
+    except PbemError as error:
+        raise SettingsError(str(error)) from None
+
+
+def _rules_to_be(site: Site, game: Game, ruleset: AnyRuleset) -> Any:
     settings, path = read_settings(site, game), game_file(site.folder, game.name)
     if settings.ruleset.lower() != game.ruleset:
         raise PbemError(
             f'{game.name} is a game of {ruleset.title}. Put ruleset = "{game.ruleset}" back in '
             f"{path}, and make another game with `pbem new --ruleset`."
         )
-    return ruleset, load_rules(ruleset, settings.overrides, settings.variant, str(path))
+    return load_rules(ruleset, settings.overrides, settings.variant, str(path))
 
 
 def living_players(site: Site, game: Game) -> list[Player]:

@@ -11,6 +11,8 @@ from pbem.host.post import draft, tell
 from pbem.host.site import Site
 from pbem.store.games import Game
 
+GAZETTE = "gazette"
+
 
 class Rank(Struct, frozen=True):
     place: int
@@ -19,28 +21,46 @@ class Rank(Struct, frozen=True):
 
 
 def print_gazette(site: Site, game: Game, position: Position) -> None:
-    """A turn that leaves nothing to print has no gazette."""
+    """After each turn. Those who are out of the game are spared an empty one."""
     with watched(site, f"{game.name}: the gazette cannot be printed"), site.transaction():
-        players = site.store.players.of(game.name)
-        names = {player.handle: defuse(player.seat.name) for player in players}
-        templates, pieces = (
+        names, templates, outcome = (
+            _names(site, game),
             site.templates(game.ruleset),
-            site.store.articles.of(game.name, game.turn),
+            position.entry.outcome,
         )
         events = seen_by_everyone(position.snapshot.notices)
         ranked = settings_of(site, game).hosting.rankings
         sections = {
             "news": [defuse(text) for event in events if (text := templates.say(event))],
-            "articles": [(names[a.author], a.author, a.text) for a in pieces if not a.anonymous],
-            "rumours": [article.text for article in pieces if article.anonymous],
-            "rankings": _rankings(names, position.entry.outcome.scores) if ranked else [],
+            **_pieces(site, game, game.turn, names),
+            "rankings": _rankings(names, outcome.scores) if ranked else [],
         }
-        if any(sections.values()):
-            mail = draft(
-                site, "gazette", game, turn=game.turn, over=game.phase == "over", **sections
-            )
-            for player in players:
+        mail = draft(site, GAZETTE, game, turn=game.turn, over=outcome.over, **sections)
+        for player in site.store.players.of(game.name):
+            if player.handle not in outcome.out or any(sections.values()):
                 tell(site, player, mail, turn=game.turn)
+
+
+def print_last_gazette(site: Site, game: Game) -> None:
+    """For a game that ends between turns: what was written for a gazette that will not come."""
+    with watched(site, f"{game.name}: the gazette cannot be printed"), site.transaction():
+        pieces = _pieces(site, game, game.next_turn, _names(site, game))
+        if any(pieces.values()):
+            mail = draft(site, GAZETTE, game, turn=None, over=True, news=[], rankings=[], **pieces)
+            for player in site.store.players.of(game.name):
+                tell(site, player, mail)
+
+
+def _names(site: Site, game: Game) -> dict[str, str]:
+    return {player.handle: defuse(player.seat.name) for player in site.store.players.of(game.name)}
+
+
+def _pieces(site: Site, game: Game, turn: int, names: dict[str, str]) -> dict[str, list[object]]:
+    pieces = site.store.articles.of(game.name, turn, or_later=game.phase == "over")
+    return {
+        "articles": [(names[a.author], a.author, a.text) for a in pieces if not a.anonymous],
+        "rumours": [article.text for article in pieces if article.anonymous],
+    }
 
 
 def _rankings(names: dict[str, str], scores: dict[str, int]) -> list[Rank]:

@@ -1,8 +1,10 @@
 """What becomes of one stored message: a few short steps, in one transaction."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from pbem.core.block import MOST_LINES
 from pbem.core.errors import PbemError
 from pbem.host import refusals
 from pbem.host.accounts import adopt_reset
@@ -20,6 +22,10 @@ from pbem.store.database import StoreError
 from pbem.store.inbox import Received
 
 _MOST_TRIES = 3
+# For all the blocks of one message. Each alone has a limit of its own.
+_MOST_LINES = 2 * MOST_LINES
+_MOST_CHARACTERS = 500_000
+_MOST_SECONDS = 10  # of the processor's: some blocks are short, and still slow to answer
 
 
 def _report_bounce(incoming: Incoming, envelope: Envelope) -> bool:
@@ -81,11 +87,19 @@ def _take_confirmation(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def _obey_blocks(incoming: Incoming, envelope: Envelope) -> bool:
-    blocks = [b for b in _fresh_blocks(incoming, envelope) if not (b.quoted and b.fault)]
-    for block in blocks:
-        if block.fault is None:
-            _obey(incoming, block)
-    if faulty := [block for block in blocks if block.fault]:
+    blocks = _blocks_to_answer(incoming, envelope)
+    sound, faulty = [b for b in blocks if not b.fault], [b for b in blocks if b.fault]
+    sizes = [len(line) for block in sound for line in block.lines if line]
+    if len(sound) > 1 and (len(sizes) > _MOST_LINES or sum(sizes) > _MOST_CHARACTERS):
+        limit = f"{_MOST_LINES:,} lines and {_MOST_CHARACTERS:,} characters"
+        sound, faulty = [], [sound[0].faulted("too-long", limit)]
+    started = time.process_time()
+    for count, block in enumerate(sound):
+        if count and time.process_time() - started > _MOST_SECONDS:
+            faulty.insert(0, block.faulted("too-slow", str(count)))
+            break
+        _obey(incoming, block)
+    if faulty:
         refusals.explain_faults(incoming, faulty)
     return bool(blocks)
 
@@ -116,7 +130,12 @@ def _fresh_blocks(incoming: Incoming, envelope: Envelope) -> list[Block]:
 
 
 def _blocks_to_answer(incoming: Incoming, envelope: Envelope) -> list[Block]:
-    return [b for b in _fresh_blocks(incoming, envelope) if not (b.quoted and b.fault)]
+    """A faulty one in a quotation is our own form, unless the right password is typed into it."""
+    return [
+        block
+        for block in _fresh_blocks(incoming, envelope)
+        if not (block.quoted and block.fault) or isinstance(authenticate(incoming, block), Request)
+    ]
 
 
 def _obey(incoming: Incoming, block: Block) -> None:
@@ -137,7 +156,7 @@ def _obey(incoming: Incoming, block: Block) -> None:
     except StoreError:
         raise
     except PbemError as error:
-        refusals.refuse(incoming, block, request, str(error))
+        refusals.refuse(incoming, block, request, error)
 
 
 def take_in(site: Site, received: Received) -> None:
@@ -161,7 +180,7 @@ def take_in(site: Site, received: Received) -> None:
             inbox.forget_try(received)
         raise
     except Exception as error:
-        _set_aside(site, received, explain(site, error))
+        _set_aside(site, received, explain(site, error, may_hold_secrets=True))
         _apologise(site, received)
 
 

@@ -8,11 +8,13 @@ from msgspec import structs
 from pbem.host.alerts import ALERT, explain, tell_gm, tell_gm_once, warn_gm, watched
 from pbem.host.deadlines import announce_deadline
 from pbem.host.games import find_game, living_players, settings_of
+from pbem.host.gazette import GAZETTE
 from pbem.host.overrides import report_template_faults
 from pbem.host.post import DAY, RECEIPT
 from pbem.host.reports import REPORT, draw_queued, unsent_reports
 from pbem.host.schedule import is_late
 from pbem.host.site import Site, wall_clock
+from pbem.mail.settings import MailError
 from pbem.store.database import StoreError
 from pbem.store.games import Game
 from pbem.store.outbox import Outgoing
@@ -23,6 +25,7 @@ _URGENT = (REPORT, ALERT)
 _MOST_RESERVED = 0.75  # of the budget, or a busy site would never send a receipt
 _WAITS = tuple(timedelta(minutes=minutes) for minutes in (0, 5, 15, 30, 60, 120, 240))
 _GIVE_UP_AFTER = timedelta(days=3)
+_STUMBLED = "sending broke off at"
 
 
 def send_waiting(site: Site) -> None:
@@ -31,15 +34,34 @@ def send_waiting(site: Site) -> None:
         return
     from pbem.mail.send import connect
 
-    tried: set[int] = set()
     with watched(site, "Mail cannot be sent"), connect(site.settings.smtp, site.folder) as server:
-        while batch:  # sending may give the GM something to hear of
-            for mail in batch:
-                site.show_progress(f"Sending mail: {len(tried)} done")
-                tried.add(mail.id)
-                _send(site, mail, server.send)
-            report_template_faults(site)
-            batch = _next_batch(site, tried)
+        _drain(site, batch, server.send)
+
+
+def _drain(site: Site, batch: list[Outgoing], transport: Transport) -> None:
+    """What looks like an outage may be one message's doing, so next time its reader is last."""
+    memos = site.store.memos
+    stumbled = memos.get(_STUMBLED, list[str]) or []
+    places = {recipient: place for place, recipient in enumerate(stumbled)}
+    tried: set[int] = set()
+    any_went = False
+    while batch:  # sending may give the GM something to hear of
+        for mail in sorted(batch, key=lambda mail: places.get(mail.recipient, -1)):
+            site.show_progress(f"Sending mail: {len(tried)} done")
+            tried.add(mail.id)
+            try:
+                _send(site, mail, transport)
+            except MailError as error:
+                others = [recipient for recipient in stumbled if recipient != mail.recipient]
+                memos.set(_STUMBLED, [*others, mail.recipient])
+                if any_went and mail.recipient in places:
+                    _retry_later(site, mail, str(error))
+                raise
+            any_went |= mail.state == "sent"
+        report_template_faults(site)
+        batch = _next_batch(site, tried)
+    if stumbled:
+        memos.forget(_STUMBLED)
 
 
 def _next_batch(site: Site, tried: set[int]) -> list[Outgoing]:
@@ -55,6 +77,7 @@ def _next_batch(site: Site, tried: set[int]) -> list[Outgoing]:
     room = max(left - len(urgent) - reserved, 0)
     if len(others) > room:
         others = _without_outdated_receipts(site, others)
+        others.sort(key=lambda mail: mail.kind == GAZETTE)  # it can wait better than an answer
     batch = urgent[: max(left, 0)] + others[:room]
     if len(batch) < len(urgent) + len(others):
         text = (

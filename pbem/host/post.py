@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from pbem.host.site import Site
 from pbem.store.games import Game, Player
@@ -120,6 +120,19 @@ def send_sparingly(
     return True
 
 
+def answer_sparingly(
+    site: Site, mail: Draft, address: str, allowance: Allowance, thread: Sequence[str] = ()
+) -> bool:
+    """The day's last answer says that it is, or the silence after it would look like lost mail."""
+    if left_today(site, allowance) == 1:
+        is_stranger = allowance.key.startswith(_STRANGER)
+        note = site.templates().render(
+            "host/last-answer.txt", a_day=allowance.a_day, stranger=is_stranger
+        )
+        mail = structs.replace(mail, text=f"{mail.text}\n{note.strip()}\n")
+    return send_sparingly(site, mail, [address], allowance, thread=thread)
+
+
 def answer_stranger(site: Site, mail: Draft, address: str, thread: Sequence[str] = ()) -> bool:
     """Sender addresses cost nothing to forge, so all strangers also share a tenth of the budget."""
     from pbem.mail.addresses import canonical
@@ -127,7 +140,7 @@ def answer_stranger(site: Site, mail: Draft, address: str, thread: Sequence[str]
     if _strangers_have_had(site, days=1):
         return False
     allowance = Allowance(_STRANGER + canonical(address), _A_DAY_FOR_A_STRANGER)
-    return send_sparingly(site, mail, [address], allowance, thread=thread)
+    return answer_sparingly(site, mail, address, allowance, thread)
 
 
 def queue_for_stranger(site: Site, mail: Draft, address: str, thread: Sequence[str] = ()) -> bool:

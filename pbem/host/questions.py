@@ -1,11 +1,13 @@
 """#help, #status, #report and #odds. They change nothing, and tell nothing of a rival's doings."""
 
+from contextlib import suppress
+
 from msgspec import Struct, structs
 
 from pbem.core.errors import PbemError
 from pbem.host.envelope import Block, defuse
 from pbem.host.filing import MOST_TURNS_AHEAD, orders_on_file
-from pbem.host.games import game_rules, local_deadline, settings_of
+from pbem.host.games import SettingsError, game_rules, local_deadline, settings_of
 from pbem.host.joining import Way, open_games, way_in
 from pbem.host.positions import position_of
 from pbem.host.post import addressed, answers_of, draft, next_answer
@@ -28,17 +30,22 @@ class Offer(Struct, frozen=True):
 
 
 def give_help(incoming: Incoming, block: Block) -> None:
-    """`#help GAME` brings the guide, if the game is open or the sender plays in it."""
+    """`#help GAME` brings the guide, and RULES the rule book, of an open game or the sender's."""
     site, offered = incoming.site, open_games(incoming.site)
     known = {game.name for game in offered} | {player.game for player in incoming.seats}
     name = next((word for word in block.arguments if word in known), "")
     game = site.store.games.get(name)
     offered = [each for each in offered if game is None or each.name == name]
-    offers = [_offer(site, each) for each in offered[:_MOST_GAMES_LISTED]]
+    offers = []
+    for each in offered[:_MOST_GAMES_LISTED]:
+        with suppress(SettingsError):  # one game's mistake must not stop help for all
+            offers.append(_offer(site, each))
     mail = draft(site, "guide" if game else "help", game, offers=offers)
     if game:
         ruleset, rules = game_rules(site, name)
         pages = ["sheet.txt"] * any(offer.way == "new seat" for offer in offers) + ["guide.txt"]
+        if "rules" in block.arguments[block.arguments.index(name) + 1 :]:
+            mail, pages = draft(site, "rule-book", game), ["rules.md"]
         render = site.templates(game.ruleset).render_first
         # Joined as they are, since a template would defuse their examples.
         texts = [render([f"{ruleset.name}/{page}"], rules=rules, game=name) for page in pages]

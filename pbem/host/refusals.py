@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
+from pbem.core.errors import PbemError
+from pbem.host.alerts import tell_gm
 from pbem.host.envelope import USAGE, Block
+from pbem.host.games import SettingsError
 from pbem.host.post import Allowance, draft, send_sparingly
 from pbem.host.requests import Denial, Incoming, Request, authenticate
+from pbem.host.site import Site
 from pbem.store.games import Player
 
 _WARNINGS_A_DAY = 3
+# The reason for refusing these may quote what was typed: a secret design, or a password.
+_REASONS_QUOTE = ("join", "odds")
 _DENIALS: dict[Denial, str] = {
     "seat": "no such game or player",
     "password": "wrong password",
@@ -16,10 +22,22 @@ _DENIALS: dict[Denial, str] = {
 }
 
 
-def refuse(incoming: Incoming, block: Block, request: Request | None, reason: str) -> None:
+def in_players_words(site: Site, error: PbemError) -> str:
+    """What is wrong with the site's own files is for the GM alone."""
+    if not isinstance(error, SettingsError):
+        return str(error)
+    tell_gm(site, "Mail is refused until a game.toml is mended", str(error), a_day=1)
+    return "The game's settings have a mistake, and the GM has been told. Send it again later."
+
+
+def refuse(incoming: Incoming, block: Block, request: Request | None, error: PbemError) -> None:
     """For a directive that its handler turned down."""
-    whose = _whose(request.player if request else None)
-    incoming.log(f"#{block.directive}{whose} refused: {reason.rstrip('.')}")
+    whose, reason = (
+        _whose(request.player if request else None),
+        in_players_words(incoming.site, error),
+    )
+    why = "" if block.directive in _REASONS_QUOTE else f": {reason.rstrip('.')}"
+    incoming.log(f"#{block.directive}{whose} refused{why}")
     if request:
         request.answer("refused", directive=block.directive, reason=reason)
     else:
@@ -52,7 +70,7 @@ def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
 def explain_faults(incoming: Incoming, blocks: Sequence[Block]) -> None:
     """For directives that were nearly right: one answer for them all."""
     incoming.log(f"not understood ({', '.join(b.fault.code for b in blocks if b.fault)})")
-    context = {"faults": _faults(blocks), "seats": _seats(incoming), "repeated": False}
+    context = {"faults": _faults(blocks, meant=True), "seats": _seats(incoming), "repeated": False}
     request = authenticate(incoming, blocks[0])
     if isinstance(request, Request):
         request.answer("unclear", **context)
@@ -63,7 +81,7 @@ def explain_faults(incoming: Incoming, blocks: Sequence[Block]) -> None:
 def explain_no_block(incoming: Incoming, quoted: Sequence[Block]) -> None:
     has_seen = incoming.site.store.inbox.has_seen
     repeated = any(not block.fault and has_seen(block.fingerprint) for block in quoted)
-    faults = [] if repeated else _faults(quoted[:1])
+    faults = [] if repeated else _faults(quoted[:1], meant=False)
     context = {"faults": faults, "seats": _seats(incoming), "repeated": repeated}
     incoming.answer(draft(incoming.site, "unclear", **context))
 
@@ -73,13 +91,14 @@ def _whose(player: Player | None) -> str:
     return f" for {player.handle} in {player.game}" if player else ""
 
 
-def _faults(blocks: Sequence[Block]) -> list[dict[str, object]]:
+def _faults(blocks: Sequence[Block], *, meant: bool) -> list[dict[str, object]]:
     return [
         {
             "code": block.fault.code,
             "word": block.fault.word,
             "directive": block.directive,
             "quoted": block.quoted,
+            "meant": meant,
             "usage": USAGE.get(block.directive, USAGE["orders"]),
         }
         for block in blocks

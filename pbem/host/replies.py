@@ -3,8 +3,10 @@
 from pbem.core.errors import PbemError
 from pbem.host.accounts import add_address
 from pbem.host.confirmations import DAYS_TO_REPLY, answers_a_confirmation, confirmed_by
+from pbem.host.games import SettingsError
 from pbem.host.joining import join
 from pbem.host.post import draft, send
+from pbem.host.refusals import in_players_words
 from pbem.host.requests import Incoming
 from pbem.store.database import StoreError
 from pbem.store.signups import Confirmation
@@ -25,13 +27,18 @@ def take_confirmation(incoming: Incoming, *, has_blocks: bool) -> bool:
 def _carry_out(incoming: Incoming, confirmation: Confirmation) -> None:
     site = incoming.site
     directive, act = ("address", add_address) if confirmation.player else ("join", join)
-    site.store.confirmations.forget(confirmation.code)
     try:
         with site.transaction():
+            site.store.confirmations.forget(confirmation.code)
             act(incoming, confirmation)
     except StoreError:
         raise
     except PbemError as error:
-        incoming.log(f"#{directive} refused: {str(error).rstrip('.')}")
-        mail = draft(site, "refused", directive=directive, reason=str(error))
+        reason = in_players_words(site, error)
+        incoming.log(f"#{directive} refused: {reason.rstrip('.')}")
+        mail = draft(site, "refused", directive=directive, reason=reason)
+        if isinstance(error, SettingsError):  # the code stands, so each try must be counted
+            incoming.answer(mail)
+            return
+        site.store.confirmations.forget(confirmation.code)
         send(site, mail, [confirmation.address], thread=incoming.thread)  # it is no stranger's now

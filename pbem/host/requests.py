@@ -7,7 +7,7 @@ from typing import Literal
 from pbem.host.envelope import Block
 from pbem.host.games import settings_of
 from pbem.host.passwords import is_password
-from pbem.host.post import Allowance, Draft, answer_player, answer_stranger, draft, send_sparingly
+from pbem.host.post import Allowance, Draft, answer_player, answer_sparingly, answer_stranger, draft
 from pbem.host.site import Site
 from pbem.mail.addresses import same
 from pbem.mail.message import Message
@@ -46,9 +46,9 @@ class Incoming:
     def answer(self, mail: Draft) -> None:
         """Answers mail that no password vouches for: sparingly, and at a registered address."""
         if self.seats:
-            address = self.registered(self.seats[0])
-            allowance = Allowance(f"known:{address[0].casefold()}", _A_DAY_WITHOUT_PASSWORD)
-            sent = send_sparingly(self.site, mail, address, allowance, thread=self.thread)
+            (address,) = self.registered(self.seats[0])
+            allowance = Allowance(f"known:{address.casefold()}", _A_DAY_WITHOUT_PASSWORD)
+            sent = answer_sparingly(self.site, mail, address, allowance, self.thread)
         elif self.received.spam:
             self.log("not answered, as it is in a spam folder and its sender may be forged")
             return

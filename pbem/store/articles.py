@@ -23,7 +23,8 @@ class Articles:
     def add(self, article: Article) -> None:
         self.db.save("articles", article)
 
-    def of(self, game: str, turn: int) -> list[Article]:
+    def of(self, game: str, turn: int, *, or_later: bool = False) -> list[Article]:
         """By their text: the order in which they came would hint at who wrote what."""
-        source = "articles WHERE game = ? AND turn = ? ORDER BY text, anonymous"
+        turns = "turn >= ?" if or_later else "turn = ?"
+        source = f"articles WHERE game = ? AND {turns} ORDER BY text, anonymous"
         return self.db.select(Article, source, game, turn)

@@ -5,6 +5,7 @@ from tests.support.mail import plain
 from tests.support.site import GM, HOST, PLAYERS, GameSite, address_of, flat, text_of
 
 HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
 
 
 def reports_of_turn_1(site):
@@ -114,3 +115,36 @@ def test_mail_from_before_init_is_skipped(tmp_path, servers):
     site.tick()
 
     assert "Message" not in site.log()
+
+
+def test_a_turn_held_two_weeks_by_smtp_pauses_its_game_and_nobody_misses_it(site, embedded):
+    site.connect(embedded).start().set("hosting", hold_for_silence=0)
+
+    with embedded.smtp_down():
+        site.tick_at_deadline(code=1)
+        first_seen = site.deadline() + 30 * DAY  # the machine was off until then
+        site.tick(first_seen, code=1)
+        site.tick(first_seen + 14 * DAY - HOUR, code=1)
+        assert not site.status()["paused"]
+        assert "`pbem resume g`" in site.tick(first_seen + 14 * DAY, code=1).stderr
+    site.tick(first_seen + 15 * DAY)
+
+    assert (site.status()["turn"], site.status()["paused"]) == (1, True)
+    assert reports_of_turn_1(site) == [1, 1, 1]
+    assert site.subjects(address_of("asmark"))[-1] == "[g] The game is paused"
+    assert "[pbem] g: the game is paused" in site.subjects(GM)
+
+
+def test_a_turn_held_two_weeks_by_smtp_runs_if_everybodys_orders_are_on_file(site, embedded):
+    site.connect(embedded).start().everybody_orders()
+    for player in PLAYERS:
+        site.say(player, "orders", "RAISE health", rest="turn 2")
+
+    with embedded.smtp_down():
+        site.tick_at_deadline(code=1)
+        due = site.deadline()
+        site.tick(due, code=1)
+        assert site.status()["turn"] == 1
+        site.tick(due + 14 * DAY, code=1)
+
+    assert (site.status()["turn"], site.status()["paused"]) == (2, False)

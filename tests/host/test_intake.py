@@ -47,7 +47,8 @@ def test_a_stranger_or_rival_cannot_tell_a_real_seat_or_password_from_none(site,
     for header in (f"g asmark {password_of('asmark')}", "g asmark guess", "h nobody guess"):
         site.mail(sender, f"#orders {header}\nHALT A1\n#end")
 
-    answers = [(m["subject"], m["kind"], m["text"]) for m in site.new_mail() if m["to"] == sender]
+    mails = [mail for mail in site.new_mail() if mail["to"] == sender]
+    answers = [(m["subject"], m["kind"], m["text"].split("\nThis is the last")[0]) for m in mails]
     assert answers == answers[:1] * 3
     assert "asmark" not in str(answers)
 
@@ -227,3 +228,49 @@ def test_a_broken_game_toml_costs_no_orders(site):
     site.mail(STRANGER, ORDERS)
 
     assert site.orders("asmark") == ["HALT A1"]
+
+
+@pytest.mark.parametrize("body", ["HALT A1\n" * 4_000, f"; {'x' * 1_900}\n" * 100])
+def test_blocks_that_are_too_long_together_are_refused_unread(site, monkeypatch, body):
+    monkeypatch.setattr(intake, "_obey", broken)
+    site.mail(ASMARK, ORDERS.replace("HALT A1\n", body) * 3)
+
+    (answer,) = site.new_mail()
+    assert "at most 10,000 lines and 500,000 characters" in flat(answer["text"])
+
+
+def test_a_message_that_is_slow_to_answer_is_cut_short_and_told_where(site, monkeypatch):
+    monkeypatch.setattr(intake, "_MOST_SECONDS", -1)
+    site.mail(ASMARK, ORDERS + ORDERS.replace("A1", "A2") * 5)
+
+    _, answer = site.new_mail()
+    assert site.orders("asmark") == ["HALT A1"]
+    assert "after number 1 were not read" in flat(answer["text"])
+
+
+def test_a_faulty_form_in_the_quote_is_not_passed_over_beside_a_typed_directive(site):
+    status = f"#status g asmark {password_of('asmark')}\n\n"
+    unended = ORDERS.replace("#end", "")
+
+    site.mail(ASMARK, status + quoted(unended.replace(password_of("asmark"), "PASSWORD")))
+    assert [mail["kind"] for mail in site.new_mail()] == ["status"]
+
+    site.mail(ASMARK, status + quoted(unended))
+    assert site.new_mail()[-1]["subject"] == "[g] Your #orders was not taken"
+
+
+def test_what_a_bug_says_of_a_message_is_not_logged(site, monkeypatch):
+    monkeypatch.setattr(intake, "adopt_reset", lambda request: int(request.block.password))
+    site.mail(ASMARK, ORDERS)
+
+    assert "ValueError" in site.log()
+    assert password_of("asmark") not in site.log() + str(site.new_mail())
+
+
+def test_a_space_left_after_a_short_flowed_line_swallows_no_order(site):
+    body = ORDERS.replace("HALT A1", "HALT A1 ; rest \nHALT A2 ")
+    head = f"From: {ASMARK}\nContent-Type: text/plain; format=flowed\n\n"
+
+    site.pbem("receive", "-", input=(head + body).encode())
+
+    assert site.orders("asmark") == ["HALT A1", "HALT A2"]

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support.players import (
     ask,
     of_kind,
@@ -76,6 +78,19 @@ def test_a_closed_game_is_answered_like_none_and_help_lists_only_open_ones(site)
     assert "In Warfare you grow" in guide["text"]
 
 
+def test_the_rule_book_is_mailed_to_those_who_may_have_the_guide(site):
+    open_game(site).new(PLAYERS, game="private").new_mail()
+
+    site.mail(ONE, "#help g rules")
+    site.mail(ONE, "#help private rules")
+    site.mail("asmark@example.org", "#help private RULES")
+    book, refused, players = site.new_mail()
+
+    assert "\n# Warfare\n" in book["text"]
+    assert "\n# Warfare\n" in players["text"]
+    assert refused["subject"] == "[pbem] How to play by mail"
+
+
 def test_help_for_a_game_that_takes_sheets_shows_the_traits(site):
     (guide,) = ask(open_game(site, ruleset="eggplant"), ONE, "#help g")
 
@@ -143,3 +158,29 @@ def test_forged_requests_put_three_messages_a_day_in_a_mailbox_and_one_waits(sit
     assert len(site.inbox(ONE)) == 3
     site.tick(datetime.now(UTC) + timedelta(days=1, minutes=1))
     assert len(site.inbox(ONE)) == 4
+
+
+def test_the_words_of_a_refused_request_are_not_logged(site):
+    (answer,) = ask(open_game(site), ONE, "#join g dovre my-usual-password")
+
+    assert answer["kind"] == "refused"
+    assert "usual" not in site.log()
+
+
+@pytest.mark.parametrize("mistake", ["= oops", "[rules.secret_plan]"])
+def test_a_mistake_in_game_toml_is_told_to_the_gm_alone_and_spends_no_code(site, mistake):
+    (confirmation,) = ask(open_game(site), ONE, "#join g")
+    site.tick()
+    path = site.folder / "games/g/game.toml"
+    sound = path.read_text()
+    path.write_text(f"{sound}\n{mistake}\n")
+
+    site.mail(TWO, "#help\n#join g")
+    reply(site, confirmation)
+
+    mails = site.new_mail()
+    assert [mail["kind"] for mail in mails] == ["help", "alert", "refused", "refused"]
+    assert [mail["to"] for mail in mails if "game.toml" in mail["text"]] == [GM]
+    path.write_text(sound)
+    reply(site, confirmation)
+    assert list(seated(site).values()) == [[ONE]]

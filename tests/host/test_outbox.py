@@ -182,8 +182,14 @@ def test_the_budget_keeps_room_for_the_next_reports_and_only_the_latest_receipt_
     assert site.subjects(GM) == ["[pbem] The day's budget of mail is spent"]
 
     site.tick(due + timedelta(minutes=1))
-    assert site.new_mail() == []
-    assert len(site.inbox(ASMARK)) == 4
+    assert {mail["kind"] for mail in site.new_mail()} == {"gazette"}
+    assert sum("filed" in subject for subject in site.subjects(ASMARK)) == 1
+
+    site.say("dovre", "orders", "HALT A1")
+    path = site.folder / "pbem.toml"
+    path.write_text(path.read_text().replace("messages_a_day = 10", "messages_a_day = 11"))
+    site.tick(due + timedelta(minutes=2))
+    assert "1 order filed" in site.subjects(DOVRE)[-1]
 
 
 def test_reports_past_the_budget_leave_the_next_day_with_a_full_period(site):
@@ -211,3 +217,20 @@ def test_a_postponed_receipt_goes_when_the_hour_is_up(site):
 
     assert len(site.inbox(ASMARK)) == 4
     assert "RAISE HEALTH" in text_of(site.inbox(ASMARK)[-1])
+
+
+def test_recipients_whose_refusals_read_like_an_outage_stop_no_other(site, embedded):
+    site.start().everybody_orders()
+    for address in (ASMARK, BRIMLAND):
+        embedded.refuse(address, "450 4.2.1 this mailbox is over its rate limit")
+    ran = site.deadline()
+
+    for _ in range(3):
+        site.tick(ran, code=1)
+    assert len(reports(site, DOVRE, 1)) == 1
+
+    for address in (ASMARK, BRIMLAND):
+        embedded.refuse(address, None)
+    site.tick(ran)
+    assert site.new_mail() == []
+    assert "Turn 1 report" in site.subjects(ASMARK)[-1]

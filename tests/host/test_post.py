@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from tests.support.site import address_of
 
 ASMARK = address_of("asmark")
@@ -40,3 +42,13 @@ def test_all_strangers_together_get_a_tenth_of_the_budget(site):
         site.mail(f"stranger{number}@example.org", "#orders g asmark guess\n#end")
 
     assert len(site.new_mail()) == 5
+
+
+@pytest.mark.parametrize(("sender", "allowed"), [("stranger@example.org", 3), (ASMARK, 10)])
+def test_the_last_answer_of_the_day_says_that_it_is(site, sender, allowed):
+    site.start()
+    for number in range(allowed + 1):
+        site.mail(sender, f"#join g\nSheet {number}\n#end")
+
+    warned = ["This is the last" in mail["text"] for mail in site.new_mail()]
+    assert warned == [False] * (allowed - 1) + [True]

@@ -121,6 +121,15 @@ def test_press_past_the_hours_limit_queues(site, embedded):
     assert site.subjects(BRIMLAND).count("[g] Press from asmark") == 3
 
 
+def test_the_details_of_a_piece_of_news_come_straight_under_it(site):
+    site.start(["red"], ruleset="empires", bots=2)
+    site.say("red", "orders", "MOVE 2 armies FROM home TO Marches\nATTACK neutral IN Marches")
+    site.pbem("run", "g")
+    (gazette,) = of_kind(sent(site), "gazette")
+
+    assert ".\n    - On land: Red" in gazette["text"]
+
+
 def test_the_gazette_prints_each_piece_once_and_rankings_only_if_asked(site):
     site.start().say("asmark", "press", "We come in peace.", rest="TO GAZETTE")
     answers = [
@@ -139,3 +148,25 @@ def test_the_gazette_prints_each_piece_once_and_rankings_only_if_asked(site):
     assert "Dovre" not in first[0]["text"]
     assert "Dovre" in second[0]["text"].partition("RANKINGS")[2]
     assert "peace" not in second[0]["text"]
+
+
+def test_a_turn_with_no_news_still_has_a_gazette(site):
+    site.start().pbem("run", "g")
+
+    gazettes = of_kind(sent(site), "gazette")
+    assert readers(gazettes, "gazette") == list(PLAYERS)
+    assert "Nothing has happened" in gazettes[0]["text"]
+
+
+@pytest.mark.parametrize("ending", ["vote", "gm"])
+def test_articles_that_wait_when_a_game_ends_are_printed_in_a_last_gazette(site, ending):
+    site.start().say("asmark", "press", "Well played.", rest="TO GAZETTE")
+    if ending == "gm":
+        site.pbem("end", "g")
+    for player in PLAYERS if ending == "vote" else ():
+        site.say(player, "vote", rest="DRAW")
+
+    gazettes = of_kind(sent(site), "gazette")
+    assert readers(gazettes, "gazette") == list(PLAYERS)
+    assert gazettes[0]["subject"] == "[g] The last gazette"
+    assert "| Well played." in gazettes[0]["text"]

@@ -4,6 +4,7 @@ import copy
 import re
 import shutil
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 import pytest
 
@@ -12,29 +13,55 @@ from pbem.host.directives import WITH_PASSWORD, WITHOUT_PASSWORD
 from pbem.host.envelope import USAGE
 from pbem.host.rulesets import find_ruleset
 from tests.support.players import of_kind, sent
-from tests.support.site import address_of, password_of, replace_in_ruleset, text_of
+from tests.support.site import (
+    GM,
+    PLAYERS,
+    address_of,
+    flat,
+    password_of,
+    replace_in_ruleset,
+    text_of,
+)
 
 ME = address_of("asmark")
-SEAT = f"g asmark {password_of('asmark')}"
 PROBES = (
     "#help\n#help g",
     "#join g",
-    "#reset g brimland",
-    "#orders g brimland a-guess\nHALT A1\n#end",
-    f"#status {SEAT}",
-    f"#check {SEAT}\nGIVE 500 TO dovre\n#end",
-    f"#orders {SEAT}\nRAISE health\n#end",
-    f"#amend {SEAT}\nWAIT\n#end",
-    f"#odds {SEAT}\n#end",
-    f"#report {SEAT}",
-    f"#vote {SEAT} DRAW",
-    f"#press {SEAT} TO brimland,dovre\nWell?\n#end",
-    f"#press {SEAT} TO GAZETTE ANONYMOUS\nHush.\n#end",
-    f"#address {SEAT} ADD {address_of('brimland')}",
-    f"#away {SEAT} UNTIL {datetime.now(UTC) + timedelta(days=2):%F}",
-    f"#status {SEAT}",
-    f"#password {SEAT} {password_of('asmark')}",
-    f"#resign {SEAT}",
+    "#reset g {one}",
+    "#orders g {one} a-guess\nHALT A1\n#end",
+    "#status {seat}",
+    "#check {seat}\nGIVE 500 TO {two}\nMOVE A2 N N\n#end",
+    "#orders {seat}\n{order}\n#end",
+    "#amend {seat}\nWAIT\n#end",
+    "#odds {seat}\n#end",
+    "#report {seat}",
+    "#vote {seat} DRAW",
+    "#press {seat} TO {one},{two}\nWell?\n#end",
+    "#press {seat} TO GAZETTE ANONYMOUS\nHush.\n#end",
+    "#address {seat} ADD {one}@example.org",
+    f"#away {{seat}} UNTIL {datetime.now(UTC) + timedelta(days=2):%F}",
+    "#status {seat}",
+    "#password {seat} {password}",
+    "#resign {seat}",
+)
+
+
+class Table(NamedTuple):
+    ruleset: str
+    players: tuple[str, str, str]
+    order: str  # that any player may give, and no rival can see
+
+    def start(self, site):
+        return site.start(self.players, ruleset=self.ruleset)
+
+
+each_game = pytest.mark.parametrize(
+    "table",
+    [
+        Table("warfare", PLAYERS, "RAISE health"),
+        Table("eggplant", ("ermor", "abysia", "vesper"), "RECRUIT 1 Medium Infantry"),
+    ],
+    ids=lambda table: table.ruleset,
 )
 
 
@@ -44,8 +71,8 @@ def twin_of(site, tmp_path):
     return twin
 
 
-def my_mail(site):
-    return [(m["kind"], m["subject"], m["text"]) for m in sent(site) if m["to"] == ME]
+def my_mail(site, me):
+    return [(m["kind"], m["subject"], m["text"]) for m in sent(site) if m["to"] == address_of(me)]
 
 
 def test_every_directive_is_obeyed_and_probed():
@@ -54,52 +81,58 @@ def test_every_directive_is_obeyed_and_probed():
     assert probed == set(USAGE) == {*WITH_PASSWORD, *WITHOUT_PASSWORD}
 
 
-def test_no_answer_shows_what_rivals_have_filed_voted_or_written(site, tmp_path):
-    site.start().set("hosting", early_turns=True, open=True)
-    busy = twin_of(site, tmp_path)
-    for rival in ("brimland", "dovre"):
-        busy.say(rival, "orders", "RAISE health\nWAIT" if rival == "dovre" else "HALT A1")
-        busy.say(rival, "orders", "RAISE health", rest="turn 2")
+@each_game
+def test_no_answer_shows_what_rivals_have_filed_voted_or_written(site, tmp_path, table):
+    table.start(site).set("hosting", early_turns=True, open=True)
+    (me, one, two), busy = table.players, twin_of(site, tmp_path)
+    for rival in (one, two):
+        busy.say(rival, "orders", f"{table.order}\nWAIT" if rival == two else "MOVE A2 N")
+        busy.say(rival, "orders", table.order, rest="turn 2")
         busy.say(rival, "press", "Psst.", rest="TO GAZETTE ANONYMOUS")
-    busy.say("brimland", "vote", rest="DRAW")
-    busy.say("brimland", "press", "Plot.", rest="TO dovre")
-    busy.say("dovre", "away", rest=f"UNTIL {datetime.now(UTC) + timedelta(days=40):%F}")
+    busy.say(one, "vote", rest="DRAW")
+    busy.say(one, "press", "Plot.", rest=f"TO {two}")
+    busy.say(two, "away", rest=f"UNTIL {datetime.now(UTC) + timedelta(days=40):%F}")
+    assert busy.orders(one) and busy.orders(two)
 
+    words = {"one": one, "two": two, "order": table.order, "password": password_of(me)}
     for probe in PROBES:
         for each in (site, busy):
-            each.mail(ME, probe)
-        answers = my_mail(site)
+            each.mail(address_of(me), probe.format(seat=f"g {me} {password_of(me)}", **words))
+        answers = my_mail(site, me)
         assert answers, probe
-        assert answers == my_mail(busy), probe
+        assert answers == my_mail(busy, me), probe
 
 
-@pytest.mark.parametrize("rival", ["WAIT", "RAISE health\nWAIT", "RAISE health\nnonsense"])
-def test_a_turn_that_does_not_run_early_does_not_show_why(site, tmp_path, rival):
-    site.start().set("hosting", early_turns=True)
-    site.say("brimland", "orders", "")
+@each_game
+@pytest.mark.parametrize("rival", ["WAIT", "{}\nWAIT", "{}\nnonsense"])
+def test_a_turn_that_does_not_run_early_does_not_show_why(site, tmp_path, table, rival):
+    table.start(site).set("hosting", early_turns=True)
+    me, one, two = table.players
+    site.say(one, "orders", "")
     other, due = twin_of(site, tmp_path), site.deadline()
-    other.say("dovre", "orders", rival)
+    other.say(two, "orders", rival.format(table.order))
 
     seen = []
     for each in (site, other):
         each.tick(due - timedelta(hours=2))
-        each.say("asmark", "orders", "RAISE health")
+        each.say(me, "orders", table.order)
         each.tick(due - timedelta(hours=1))
-        each.say("asmark", "status")
-        seen.append(my_mail(each))
+        each.say(me, "status")
+        seen.append(my_mail(each, me))
 
     assert [kind for kind, _, _ in seen[0]] == ["reminder", "receipt", "status"]
     assert seen[0] == seen[1]
 
 
-def test_the_gazette_shows_neither_who_wrote_a_rumour_nor_when_nor_who_voted(site, tmp_path):
-    other = twin_of(site.start(), tmp_path)
-    site.say("brimland", "press", "It's one.", rest="TO GAZETTE ANONYMOUS")
-    site.say("dovre", "press", "And two.", rest="TO GAZETTE ANONYMOUS")
-    other.say("brimland", "press", "And two.", rest="TO GAZETTE ANONYMOUS")
-    other.say("brimland", "press", "It’s  one.", rest="TO GAZETTE ANONYMOUS")
-    other.say("dovre", "vote", rest="DRAW")
-    other.say("dovre", "orders", "ALLOCATE 1 TO economy\nWAIT")
+@each_game
+def test_the_gazette_shows_neither_who_wrote_a_rumour_nor_when_nor_who_voted(site, tmp_path, table):
+    (_, one, two), other = table.players, twin_of(table.start(site), tmp_path)
+    site.say(one, "press", "It's one.", rest="TO GAZETTE ANONYMOUS")
+    site.say(two, "press", "And two.", rest="TO GAZETTE ANONYMOUS")
+    other.say(one, "press", "And two.", rest="TO GAZETTE ANONYMOUS")
+    other.say(one, "press", "It’s  one.", rest="TO GAZETTE ANONYMOUS")
+    other.say(two, "vote", rest="DRAW")
+    other.say(two, "orders", f"{table.order}\nWAIT")
 
     texts = []
     for each in (site, other):
@@ -109,6 +142,16 @@ def test_the_gazette_shows_neither_who_wrote_a_rumour_nor_when_nor_who_voted(sit
     assert len(texts) == 6
     assert len(set(texts)) == 1
     assert "And two." in texts[0]
+
+
+def test_a_gm_who_plays_is_not_mailed_which_rivals_are_silent(site):
+    site.new(["brimland", "dovre"]).pbem("add", "g", GM)
+    site.pbem("start", "g")
+
+    site.tick_at_deadline()
+
+    (alert,) = of_kind(site.new_mail(), "alert")
+    assert "No orders came from most players," in flat(alert["text"])
 
 
 def test_the_gazette_has_public_events_only_even_if_all_players_saw_another(site, monkeypatch):

@@ -129,8 +129,10 @@ class Trial:
             assert [line.lower() for line in played[player]] == [order.lower()]
             # SMTP may deliver twice, but then under the same Message-ID.
             inbox = {mail["Message-ID"]: mail for mail in self.site.inbox(address_of(player))}
-            kinds = sorted(mail.get_content_type() for mail in inbox.values())
-            assert kinds == ["multipart/mixed", "text/plain"], "a report and a receipt"
+            subjects = [mail["subject"] for mail in inbox.values()]
+            assert len(subjects) == 3, subjects
+            for word in ("filed", "gazette", "report"):
+                assert any(word in subject for subject in subjects), subjects
 
 
 def _was_killed(process):
