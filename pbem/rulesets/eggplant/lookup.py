@@ -76,7 +76,7 @@ def own_town_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
 
 
 def rival_named(turn: Turn, faction: Faction, name: str) -> Faction | Reason:
-    handle = look_up(name, turn.orders.keys(), "faction")
+    handle = look_up(name, turn.waiting.keys(), "faction")
     if isinstance(handle, Reason):
         return handle
     return because("yourself") if handle == faction.id else turn.state.factions[handle]
