@@ -18,7 +18,8 @@ from pbem.rulesets.eggplant.rules import Rules
 Stance = Literal["ally", "neutral", "enemy"]
 
 # Owners of the armies that no player has. A garrison fights only those who provoke it.
-GARRISON, MONSTERS, BANDITS, REBELS = WILD = ("garrison", "monsters", "bandits", "rebels")
+GARRISON, MONSTERS = "garrison", "monsters"
+WILD = (GARRISON, MONSTERS, "bandits", "rebels")
 
 
 class Town(Struct, frozen=True, omit_defaults=True, gc=False):

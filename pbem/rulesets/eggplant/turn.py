@@ -96,6 +96,13 @@ class Turn(Adjudication[State]):
             if isinstance(action := self.actions.get(character.key), kinds)
         ]
 
+    def acting_by_lot(
+        self, step: str, *kinds: type[AnAction]
+    ) -> list[tuple[Faction, Character, AnAction]]:
+        """Each draws his own lot, so that one player's orders do not shift another's place."""
+        actors = self.acting(*kinds)
+        return sorted(actors, key=lambda actor: self.dice(step, actor[1].key).die(2**32))
+
     def emit(self, to: str | Iterable[str], event: Event) -> None:
         audience = (to,) if isinstance(to, str) else tuple(dict.fromkeys(to))
         if players := tuple(handle for handle in audience if handle and handle not in WILD):
@@ -139,7 +146,7 @@ class Turn(Adjudication[State]):
             return "enemy" in (factions[a].stances.get(b), factions[b].stances.get(a))
         player, other = (a, b) if a in factions else (b, a)
         if player not in factions or not other:
-            return False
+            return a != b and a in WILD and b in WILD
         return other != GARRISON or at in factions[player].feuds
 
     def friendly(self, handle: str, place: Place) -> bool:

@@ -10,8 +10,9 @@ from pbem.rulesets.eggplant.events.magic import (
     RelicsSensed,
     TroopsJoined,
 )
-from pbem.rulesets.eggplant.events.war import BattleFought
+from pbem.rulesets.eggplant.events.war import BattleFought, BattleSeen
 from tests.support.battles import MI, worded
+from tests.support.dice import ScriptedDice
 from tests.support.eggplant import Scenario
 
 PLENTY = {"relics": 12, "raw mana": 12, "crystal": 12, "blood slaves": 12}
@@ -225,3 +226,44 @@ def test_holy_path_points_to_the_nearest_relics_that_are_not_yet_revealed(source
     ermor.knows.surveys["7,8"] = "relics"
 
     assert game.play_turn().view("ermor").event(RelicsSensed).direction == direction
+
+
+@pytest.mark.parametrize(
+    ("stance", "failures"), [("neutral", ["town_closed"]), ("ally", []), ("enemy", [])]
+)
+def test_troops_cannot_be_summoned_into_a_town_that_is_shut_to_armies(stance, failures):
+    game = casters()
+    game.character("ermor", "10,2", qualities=["Magery"])
+    game.state.factions["ermor"].stances["abysia"] = stance
+    game.state.factions["abysia"].stances["ermor"] = stance
+
+    assert game.check("ermor", "CAST C3 Raise Skeletons") == failures
+    ermor = game.play_turn(ermor="CAST C3 Raise Skeletons").view("ermor")
+    assert (ermor.failures, len(ermor.faction.armies)) == (failures, 1 - len(failures))
+
+
+def test_monsters_are_hostile_to_a_neutral_towns_garrison_too():
+    game = casters()
+    game.town("2,3")
+    game.army("garrison", "2,3", {MI: 5})
+    game.character("ermor", "2,3")
+
+    ermor = game.play_turn(ermor="CAST C1 Send Monsters AT 2,3").view("ermor")
+
+    assert [side.factions for side in ermor.event(BattleSeen).sides] == [
+        ("monsters",),
+        ("garrison",),
+    ]
+    assert "garrison" in worded(ermor, BattleSeen)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_third_factions_ritual_does_not_change_who_casts_first(seed):
+    def failures(**third):
+        game = casters()
+        add_casters(game, "ulm", PLENTY)
+        game.dice = ScriptedDice(seed)
+        order = "CAST C1 Summon Pyrannast"
+        return game.play_turn(ermor=order, abysia=order, **third).view("ermor").failures
+
+    assert failures(ulm="CAST C1 Raise Skeletons\nCAST C2 Summon Angels") == failures()

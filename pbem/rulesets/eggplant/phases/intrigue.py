@@ -60,10 +60,7 @@ def _hold_lessons(turn: Turn) -> None:
 
 
 def _perform(turn: Turn, name: str, deeds: Deeds) -> None:
-    # Each draws his own lot, so that one player's orders do not shift another's place.
-    actors = turn.acting(*deeds)
-    actors.sort(key=lambda actor: turn.dice(name, actor[1].key).die(2**32))
-    for faction, character, order in actors:
+    for faction, character, order in turn.acting_by_lot(name, *deeds):
         if turn.actions.get(character.key) is not order:
             continue  # he has been killed, caught or turned meanwhile
         deed = deeds[type(order)]

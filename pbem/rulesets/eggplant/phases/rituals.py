@@ -15,6 +15,7 @@ from pbem.rulesets.eggplant.events.magic import (
 from pbem.rulesets.eggplant.magic_and_events import Ritual
 from pbem.rulesets.eggplant.names import find, look_up
 from pbem.rulesets.eggplant.orders import Cast
+from pbem.rulesets.eggplant.phases.briefing import bars_armies
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.rolls import quick_contest, target
 from pbem.rulesets.eggplant.state import MONSTERS, Army, Character, Faction, Stack
@@ -24,7 +25,7 @@ DISPEL = "Dispel"
 
 
 def cast_rituals(turn: Turn) -> None:
-    for faction, caster, order in turn.dice("ritual order").shuffled(turn.acting(Cast)):
+    for faction, caster, order in turn.acting_by_lot("ritual order", Cast):
         verb, _, rest = order.ritual.partition(" ")
         if verb.casefold() == DISPEL.casefold():
             reason = _dispel(turn, faction, caster, rest)
@@ -106,6 +107,9 @@ def _why_not_summon(
     company = faction.armies[caster.army].stacks if caster.army else []
     if not can_stand(turn, [*company, *_summoned(ritual)], caster.at):
         return because("no_footing", place=caster.at)
+    region = turn.regions[caster.at]
+    if region.town and bars_armies(turn, region.owner, faction.id, caster.at):
+        return because("town_closed", place=caster.at, faction=region.owner)
     if ritual.unique:
         for army in turn.all_armies():
             for stack in army.stacks:
