@@ -8,7 +8,9 @@ from pbem.rulesets.eggplant.events.land import CapitalFell
 from pbem.rulesets.eggplant.phases.closing import close_turn
 from pbem.rulesets.eggplant.phases.opening import open_turn
 from pbem.rulesets.eggplant.resolve import APPENDIX_D
+from pbem.rulesets.eggplant.state import Prisoner
 from pbem.rulesets.eggplant.turn import Turn
+from tests.support.eggplant import Scenario
 
 MOST_GAMES = 30
 
@@ -83,3 +85,21 @@ def test_the_bot_that_minds_a_seat_starts_no_war_gives_nothing_and_kills_no_pris
 
     assert {"BUILD", "RECRUIT", "CLAIM"} <= verbs
     assert verbs.isdisjoint({"DECLARE", "GIVE", "EXECUTE", "DISMANTLE", "NAME", "LEADER"})
+
+
+def test_the_bot_that_minds_a_seat_sheds_no_land_troops_or_prisoners_even_in_want():
+    game = Scenario()
+    game.faction("ermor", food=0, morale=-2, land={"plains": 3})
+    game.faction("abysia")
+    game.army("ermor", "2,2", {"Medium Infantry": 200})
+    game.character("ermor")
+    game.character("abysia")
+    spy = game.state.factions["abysia"].characters.pop(game.character("abysia").id)
+    game.state.prisoners.append(Prisoner(spy, "ermor", "2,2"))
+
+    def losses(temperament):
+        text = RULESET.bots[temperament](game.view("ermor").view, game.dice)
+        return {line.split()[0] for line in text.splitlines()} & {"ABANDON", "DISBAND", "RELEASE"}
+
+    assert losses("conqueror") == {"ABANDON", "DISBAND", "RELEASE"}
+    assert losses(next(iter(RULESET.bots))) == set()

@@ -56,7 +56,5 @@ def judge_prisoners(mind: Mind) -> None:
         if captive.captor == mind.me.id:
             name = f"{captive.owner}.{captive.id}"
             mind.say(f"INTERROGATE {name} ON ARMY")
-            if captive.owner not in mind.enemies:
-                mind.say(f"RELEASE {name}")
-            elif mind.temperament.ruthless:
-                mind.say(f"EXECUTE {name}")
+            if mind.temperament.ruthless:
+                mind.say(f"{'EXECUTE' if captive.owner in mind.enemies else 'RELEASE'} {name}")

@@ -95,6 +95,11 @@ class Steward:
             cannot_keep = work.design and forecast.upkeep * 10 > forecast.income * 9
             if (stuck or cannot_keep) and not work.ready:
                 mind.say(f"CANCEL {work.id}")
+        if mind.temperament.ruthless:
+            self._shed_burdens()
+
+    def _shed_burdens(self) -> None:
+        mind, forecast = self.mind, self.mind.view.forecast
         if self.me.morale < 0 and not self.me.stock.get(FOOD):
             bare = [at for at in mind.view.land if not mind.regions[at].buildings]
             for place in bare[:2]:

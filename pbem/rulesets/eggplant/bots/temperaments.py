@@ -16,7 +16,7 @@ class Temperament(NamedTuple):
     ambitions: tuple[str, ...]
 
 
-# It never changes a stance, makes a gift or kills a prisoner, so it can mind a player's seat.
+# It never changes a stance or parts with land, troops or prisoners, so it can mind a player's seat.
 BUILDER = Temperament(
     army_percent=30,
     war_percent=65,
