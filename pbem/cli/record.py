@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,15 +89,16 @@ def edit(
         if show:
             click.echo(text_to_edit(tree, part), nl=False)
             return
+        check = site.busy("Checking the edit")(partial(check_edit, site, found, before))
         if settings:
-            checked = check_edit(site, found, before, [read_setting(tree, s) for s in settings])
+            checked = check([read_setting(tree, setting) for setting in settings])
         elif file:
-            checked = check_edit(site, found, before, read_edited(tree, read_text(file)))
+            checked = check(read_edited(tree, read_text(file)))
         else:
             checked = _in_editor(
                 folder / "games" / found.name / "edit.json",
                 text_to_edit(tree, part),
-                lambda text: check_edit(site, found, before, read_edited(tree, text)),
+                lambda text: check(read_edited(tree, text)),
             )
     if checked is None:
         click.echo("That changes nothing.")

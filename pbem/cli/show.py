@@ -74,7 +74,9 @@ def report(folder: Path, game: str, player: str | None, turn: int | None, form: 
     if form == "png" and sys.stdout.isatty():
         raise click.UsageError("A picture cannot be shown here. Add `> map.png` to the command.")
     with reading(folder) as site:
-        click.echo(report_as(site, game, player, turn, form), nl=False)
+        with site.busy("Drawing the report"):
+            drawn = report_as(site, game, player, turn, form)
+        click.echo(drawn, nl=False)
 
 
 @click.command()

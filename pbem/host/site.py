@@ -69,6 +69,15 @@ class Site:
             raise
         self._write_log()
 
+    @contextmanager
+    def busy(self, doing: str) -> Iterator[None]:
+        """Progress for one long step, wiped before anything else is printed."""
+        self.show_progress(doing)
+        try:
+            yield
+        finally:
+            self.show_progress("")
+
     def templates(self, ruleset: str = "") -> "Templates":
         from pbem.host.rulesets import find_ruleset
         from pbem.report.templates import Templates

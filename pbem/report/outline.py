@@ -55,20 +55,19 @@ def restore(text: str) -> str:
 
 
 def _entries(source: str) -> list[Entry]:
-    entries: list[Entry] = []
+    entries: list[tuple[str, list[str]]] = []  # a great battle's entry has thousands of lines
     for raw in source.split("\n"):
         line = raw.strip()
         if not line:
             continue
         if marker := _MARKER.match(line):
-            entries.append(Entry(marker[1], line[marker.end() :]))
-        elif entries and entries[-1].marker not in ("##", "###", "[map]"):
-            entries[-1].text += (
-                line if line.lstrip(GUARD).startswith(_CLOSING_MARKS) else f" {line}"
-            )
+            entries.append((marker[1], [line[marker.end() :]]))
+        elif entries and entries[-1][0] not in ("##", "###", "[map]"):
+            closes = line.lstrip(GUARD).startswith(_CLOSING_MARKS)
+            entries[-1][1].append(line if closes else f" {line}")
         else:
-            entries.append(Entry(">", line))
-    return entries
+            entries.append((">", [line]))
+    return [Entry(mark, "".join(lines)) for mark, lines in entries]
 
 
 def read_outline(source: str) -> list[Block]:
