@@ -18,11 +18,17 @@ if TYPE_CHECKING:
 
 _KEYWORD = re.compile("[A-Z][A-Z-]*")
 _MOST_CHOICES_LISTED = 8
+_LONGEST_GIST = 80
 _LINES_REMEMBERED = 8_192
 
 
 class Order(Struct, frozen=True, kw_only=True):
     text: str = ""  # canonical; the parser fills it in
+
+    @property
+    def gist(self) -> str:
+        """For quoting in the reason for another order, which may be given thousands of times."""
+        return self.text if len(self.text) <= _LONGEST_GIST else f"{self.text[:_LONGEST_GIST]}..."
 
     def slot(self) -> str | None:
         """What the order occupies, such as a unit's action; a later one there replaces it."""

@@ -151,7 +151,7 @@ def _fresh_number(commander: Commander, claimed: set[int]) -> int:
 def _set_tasks(turn: Turn, commander: Commander, orders: Sequence[Order]) -> dict[int, Reason]:
     """A unit has one task: the last written that it can take."""
     pieces = {piece.number: piece for piece in [*commander.units, *commander.queue]}
-    tasked: set[int] = set()
+    tasked: dict[int, Order] = {}
     refused = {}
     for index, order in reversed(list(enumerate(orders))):
         if not isinstance(order, TaskOrder):
@@ -160,10 +160,12 @@ def _set_tasks(turn: Turn, commander: Commander, orders: Sequence[Order]) -> dic
         if piece is None:
             refused[index] = because("no_unit", unit=f"U{order.unit}")
         elif piece.number in tasked:
-            refused[index] = because("superseded", unit=piece.label, order=piece.task.order)
+            refused[index] = because(
+                "superseded", unit=piece.label, order=tasked[piece.number].gist
+            )
         elif isinstance(task := task_for(turn, commander, piece, order), Reason):
             refused[index] = task
         else:
             piece.task = task
-            tasked.add(piece.number)
+            tasked[piece.number] = order
     return refused

@@ -77,7 +77,7 @@ def promise_aid(turn: Turn) -> None:
                 power, order, order.theatre
             ):
                 if order.theatre in promises:
-                    turn.fail(power, promises[order.theatre], because("replaced", by=order.text))
+                    turn.fail(power, promises[order.theatre], because("replaced", by=order.gist))
                 promises[order.theatre] = order
         for theatre, order in promises.items():
             if any(attack.theatre == theatre for attack in turn.attacks[power]):

@@ -65,7 +65,7 @@ def _commands(turn: Turn, handle: str) -> Iterator[Command]:
     last = {order.slot(): number for number, order in enumerate(orders)}
     for number, order in enumerate(orders):
         if number != last[order.slot()]:
-            turn.fail(handle, order, because("replaced", by=orders[last[order.slot()]].text))
+            turn.fail(handle, order, because("replaced", by=orders[last[order.slot()]].gist))
         elif isinstance(order, FortOrder):
             if order.fort in forts:
                 yield Command(forts[order.fort], order)

@@ -125,3 +125,11 @@ def test_a_mistake_says_what_was_wanted(typed, hint):
 def test_an_amendment_replaces_the_task_of_the_unit_that_does_the_walking():
     orders = parse("MOVE U1 N\nREINFORCE U2 FROM U1\nBOARD U1 U7\nBUILD armour AT Rome")
     assert [order.slot() for order in orders] == ["U1", "U1", "U1", None]
+
+
+def test_a_long_order_is_not_quoted_whole_for_each_line_that_it_supersedes():
+    game = Battlefield()
+    game.add("sirocco", "infantry", (5, 5))
+    problems = RULESET.check(game.view(), parse("GUARD U1\n" * 3 + "MOVE U1" + " N S" * 400))
+    quoted = ("MOVE U1" + " N S" * 400)[:80] + "..."
+    assert [problem.reason.facts["order"] for problem in problems] == [quoted] * 3

@@ -44,7 +44,7 @@ def _last_for_each(
             continue
         if unit.id in last and last[unit.id][1] != order:
             turn.fail(
-                faction.id, last[unit.id][1], because("replaced", unit=unit.id, by=order.text)
+                faction.id, last[unit.id][1], because("replaced", unit=unit.id, by=order.gist)
             )
         last[unit.id] = unit, order
     return list(last.values())
