@@ -8,6 +8,7 @@ from pbem.core.errors import PbemError
 
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Positive = Annotated[int, Meta(ge=1, le=1000)]
+Percent = Annotated[int, Meta(ge=0, le=100)]
 
 
 def at_least_one(number: str) -> int:

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from pbem.core.numbers import Percent
 from pbem.core.ruleset import Table
-from pbem.rulesets.eggplant.battle.rules import Percent, Positive
+from pbem.rulesets.eggplant.battle.rules import Positive
 from pbem.rulesets.eggplant.battle.troops import Amount
 
 # Where a table names something, in which kind of table it must be, and the names.

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from pbem.core.errors import did_you_mean
+from pbem.core.numbers import Percent
 from pbem.core.ruleset import Table
 from pbem.rulesets.eggplant.battle.rules import BattleRules
 from pbem.rulesets.eggplant.battle.troops import AVERAGE, BASIC, Amount, TroopRules
 from pbem.rulesets.eggplant.intrigue.rules import IntrigueRules, Positive
 from pbem.rulesets.eggplant.magic_and_events import Magic, RandomEvents
 
-Percent = Annotated[int, Meta(ge=0, le=100)]
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 Goods = dict[str, Amount]
 Medium = Literal["land", "shore", "water"]

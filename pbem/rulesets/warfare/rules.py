@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from pbem.core.numbers import Count, Positive
+from pbem.core.numbers import Count, Percent, Positive
 from pbem.core.ruleset import Table
 from pbem.core.seating import check_handles
 
@@ -78,7 +78,7 @@ class Combat(Table, frozen=True):
     die: Annotated[int, Meta(ge=2, le=100)]
     fort: Annotated[int, Meta(ge=1, le=20)]
     capital: Annotated[int, Meta(ge=1, le=20)]
-    spoils: Annotated[int, Meta(ge=0, le=100)]
+    spoils: Percent
 
     def rough_chance(self, attack: int, defence: int) -> float:
         """The attacker's, given each side's dice, by the normal approximation to their sums."""

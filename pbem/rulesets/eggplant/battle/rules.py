@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from pbem.core.numbers import Percent
 from pbem.core.ruleset import Table
 from pbem.rulesets.eggplant.battle.troops import Amount, TroopClass
 
 Positive = Annotated[int, Meta(ge=1)]
-Percent = Annotated[int, Meta(ge=0, le=100)]
 Result = Literal["win", "tie", "loss"]
 
 
