@@ -52,3 +52,22 @@ def test_the_first_move_that_the_opening_report_suggests_works(name, player, pat
     game = TableTop(find_ruleset(name), players=4)
     orders = " / ".join(re.search(pattern, game.reads(player)).groups())
     assert game.play(**{player: orders}).failures(player) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "filed", "amendment", "replaces"),
+    [
+        ("empires", "NAVY FIGHT IN Spice", "NAVY DECLINE IN Spice", True),
+        ("empires", "NAVY FIGHT IN Spice", "NAVY DECLINE IN Amber", False),
+        ("empires", "AID red IN Spice", "AID blue IN Spice", True),
+        ("empires", "AID red IN Spice", "NAVY FIGHT IN Spice", False),
+        ("empires", "ATTACK red IN Spice", "ATTACK red IN Spice", False),
+        ("warfare", "MOVE A1 N", "ATTACK A1 E", True),
+        ("warfare", "UNFORTIFY 6,4 N", "ATTACK 6,4 E", True),
+        ("warfare", "BUILD army AT 5,4", "BUILD priest AT 5,4", True),
+        ("warfare", "RAISE health", "RAISE nationalism", False),
+    ],
+)
+def test_an_amendment_replaces_only_what_it_contradicts(name, filed, amendment, replaces):
+    old, new = map(parser_for(find_ruleset(name)).parse, (filed, amendment))
+    assert (new.slot() is not None and new.slot() == old.slot()) == replaces

@@ -1,4 +1,4 @@
-"""Sides for a battle outside any game, and a terse reading of how it went."""
+"""Sides for a battle outside any game, worlds for one on a map, and how it went."""
 
 from pbem.report.templates import Templates
 from pbem.rulesets.eggplant import RULESET
@@ -7,7 +7,7 @@ from pbem.rulesets.eggplant.battle.forces import Force, Ground, Officer, Side
 from pbem.rulesets.eggplant.battle.plan import Plan
 from pbem.rulesets.eggplant.battle.troops import Design
 from tests.support.dice import ScriptedStream
-from tests.support.eggplant import calm_rules
+from tests.support.eggplant import Scenario, calm_rules
 
 TROOPS, RULES = calm_rules().troops, calm_rules().battle
 TEMPLATES = Templates(RULESET)
@@ -74,3 +74,16 @@ def fortunes(side_record):
 def worded(seen, kind):
     """The player's one event of a kind, as the report words it, on one line."""
     return " ".join(TEMPLATES.say(seen.event(kind), seen.view).split())
+
+
+def world(*handles, **tables):
+    game = Scenario(**tables)
+    for handle in handles:
+        game.faction(handle, treasury=10_000_000)
+    return game
+
+
+def at_war(*others, **tables):
+    game = world("ermor", "abysia", *others, **tables)
+    game.war("ermor", "abysia")
+    return game

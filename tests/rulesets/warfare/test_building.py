@@ -208,3 +208,10 @@ def test_after_turn_24_the_best_score_wins_and_then_the_most_points(asmark, cult
     game.state.turn = 22
     assert not game.play().outcome().over
     assert game.play().outcome().winners == winners
+
+
+def test_two_cities_founded_in_one_turn_may_not_touch():
+    game = Warfare(founding={"per_turn": 2}).ledger("asmark", economy=30)
+    game.play(asmark="BUILD city AT 6,4 / BUILD city AT 6,5 / BUILD city AT 6,6")
+    assert game.failures("asmark") == ["beside_a_city"]
+    assert [game.at(at) for at in ("6,4", "6,5", "6,6")] == ["asmark city", "", "asmark city"]

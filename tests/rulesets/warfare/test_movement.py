@@ -134,3 +134,8 @@ def test_a_route_dies_with_its_unit_and_is_not_inherited_with_the_name():
     game.throws("brimland", "20; 1 1 1")
     game.play(asmark="MOVE A1 TO 9,3", brimland="ATTACK A1 W").play(asmark="BUILD army AT 5,4")
     assert game.play().at("5,4") == "asmark A1"
+
+
+def test_a_route_to_a_square_off_the_map_is_refused():
+    game = Warfare().put(asmark="A1 6,4").play(asmark="MOVE A1 TO 6,9")
+    assert (game.failures("asmark"), game.at("6,4")) == (["off_map"], "asmark A1")

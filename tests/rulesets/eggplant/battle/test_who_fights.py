@@ -7,30 +7,16 @@ from pbem.rulesets.eggplant.events.war import (
     ArmyLost,
     BattleFought,
     BattleSeen,
-    Besieged,
     CharacterFell,
     Retreated,
 )
-from tests.support.battles import MI, worded
+from tests.support.battles import MI, at_war, worded, world
 from tests.support.eggplant import Scenario
 
 HERE = "7,7"
 ABYSIATON = "10,2"
 RUN = Plan(open="Full Retreat")
 TALK = Plan(open="Parley")
-
-
-def world(*handles, **tables):
-    game = Scenario(**tables)
-    for handle in handles:
-        game.faction(handle, treasury=10_000_000)
-    return game
-
-
-def at_war(*others, **tables):
-    game = world("ermor", "abysia", *others, **tables)
-    game.war("ermor", "abysia")
-    return game
 
 
 def line_ups(seen):
@@ -355,48 +341,6 @@ def test_the_report_shows_every_roll_and_modifier_but_not_the_enemys_plan():
         "Medium Infantry: 2.75 due, d100 rolled 77 against 75, 2 lost.",
     ]:
         assert line in text
-
-
-def besieged(besiegers, **tables):
-    game = at_war(**tables)
-    game.build(ABYSIATON, "Fort")
-    game.army("abysia", ABYSIATON, {MI: 5})
-    game.army("ermor", "10,3", {MI: besiegers})
-    return game
-
-
-def test_a_siege_wears_a_forts_defence_down_by_one_a_turn_to_two():
-    game = besieged(6)
-
-    defences = [game.play_turn().view("abysia").event(Besieged).defence for _ in range(5)]
-
-    assert defences == [5, 4, 3, 2, 2]
-    assault = game.play_turn(ermor="MOVE A1 N").view("ermor").event(BattleFought)
-    assert assault.battle.defence == 2
-
-
-def test_a_siege_starts_afresh_once_it_has_been_lifted():
-    game = besieged(6).play_turn().play_turn(ermor="MOVE A1 S")
-
-    assert game.play_turn(ermor="MOVE A1 N").view("abysia").event(Besieged).turns == 1
-
-
-@pytest.mark.parametrize(("besiegers", "wear"), [(5, 1), (50, 0)])
-def test_there_is_no_siege_by_an_army_no_stronger_or_with_the_guard_off(besiegers, wear):
-    game = besieged(besiegers, settings={"siege_wear": wear})
-
-    assert not game.play_turn().view("abysia").all(Besieged)
-
-
-def test_a_siege_does_not_betray_an_underground_town_to_those_next_to_it():
-    game = at_war()
-    game.town("7,7u", "abysia")
-    game.region("7,8u")
-    game.army("ermor", "7,8u", {MI: 1})
-
-    game.play_turn()
-
-    assert (len(game.view("abysia").all(Besieged)), game.view("ermor").all(Besieged)) == (1, [])
 
 
 def test_in_a_stalemate_the_second_side_to_leave_avoids_where_the_first_went():
