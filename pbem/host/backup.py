@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from pbem.core.errors import PbemError
-from pbem.host.private_files import write_private
+from pbem.host.private_files import write_private, written_whole
 from pbem.host.settings import SITE_FILE
 from pbem.host.site import DATABASE_FILE, LOCK_FILE, TEMPLATES_FOLDER, Site
 from pbem.store import Store
@@ -17,10 +17,7 @@ _PATTERNS = (SITE_FILE, "games/*/game.toml", f"{TEMPLATES_FOLDER}/**/*")
 
 def back_up(site: Site, target: Path) -> None:
     """An earlier backup at `target` is replaced only once the new one is whole."""
-    partial = target.with_name(f"{target.absolute().name}.partial") if target.name else target
-    try:
-        _check_target(site, target)
-        partial.unlink(missing_ok=True)
+    with written_whole(target, lambda path: _check_target(site, path)) as partial:
         site.store.db.copy_to(partial)
         copy = Store(partial)
         with closing(copy.db), copy.db.transaction():
@@ -28,9 +25,6 @@ def back_up(site: Site, target: Path) -> None:
                 if path.is_file():
                     name = path.relative_to(site.folder).as_posix()
                     copy.memos.set(_PACKED + name, path.read_bytes())
-        partial.replace(target)
-    except OSError as error:
-        raise PbemError(f"Cannot write {target}: {error.strerror}. Check the path.") from None
     site.log(f"The site was backed up to {target.absolute()}.")
 
 

@@ -15,7 +15,7 @@ from pbem.core.errors import PbemError
 from pbem.core.ruleset import Outcome, Seat
 from pbem.core.text import decode, tidy
 from pbem.host.games import require_started
-from pbem.host.private_files import FILE_MODE
+from pbem.host.private_files import FILE_MODE, written_whole
 from pbem.host.site import Site
 from pbem.store.games import Game
 from pbem.store.history import Change, Entry, Kind
@@ -107,10 +107,7 @@ def _steps(site: Site, entries: Sequence[Entry]) -> Iterator[Step]:
 def write_export(site: Site, game: Game, target: Path) -> None:
     """A line for each step. An earlier export at `target` is replaced once the new one is whole."""
     heading, steps = record_of(site, game)
-    try:
-        _check_target(target)
-        partial = target.with_name(f"{target.name}.partial")
-        partial.unlink(missing_ok=True)
+    with written_whole(target, _check_target) as partial:
         partial.touch(FILE_MODE)
         with partial.open("wb") as file:
             file.write(msgspec.json.encode(heading).removesuffix(b"}") + b',"record":[')
@@ -118,9 +115,6 @@ def write_export(site: Site, game: Game, target: Path) -> None:
                 site.show_progress(f"Exporting turn {step.turn}")
                 file.write((b",\n" if number else b"\n") + msgspec.json.encode(step))
             file.write(b"\n]}\n")
-        partial.replace(target)
-    except OSError as error:
-        raise PbemError(f"Cannot write {target}: {error.strerror}. Check the path.") from None
     site.log(f"{game.name}: exported to {target.absolute()}.")
 
 

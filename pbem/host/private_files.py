@@ -1,5 +1,7 @@
 """A site's files hold passwords and secrets of play, so only their owner may read them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pbem.core.errors import PbemError
@@ -24,3 +26,16 @@ def write_private(path: Path, data: bytes) -> None:
         path.write_bytes(data)
     except OSError as error:
         raise PbemError(f"Cannot write {path}: {error.strerror}. Check the place.") from None
+
+
+@contextmanager
+def written_whole(target: Path, check: Callable[[Path], None]) -> Iterator[Path]:
+    """Where to write a file that replaces `target` once it is whole, if `check` allows."""
+    try:
+        check(target)
+        partial = target.with_name(f"{target.name}.partial")
+        partial.unlink(missing_ok=True)
+        yield partial
+        partial.replace(target)
+    except OSError as error:
+        raise PbemError(f"Cannot write {target}: {error.strerror}. Check the path.") from None
