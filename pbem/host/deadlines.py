@@ -102,7 +102,8 @@ def _most_are_silent(site: Site, game: Game) -> bool:
             facts = {"turn": game.next_turn, "deadline": deadline, "silent": player in silent}
             tell(site, player, draft(site, "held", game, player=player.handle, **facts))
         names = ", ".join(player.handle for player in silent)
-        gm_plays = any(same(site.settings.gm, a) for player in awaited for a in player.addresses)
+        addresses = (a for player in living_players(site, game) for a in player.addresses)
+        gm_plays = any(same(site.settings.gm, address) for address in addresses)
         text = (
             f"No orders came from {'most players' if gm_plays else names}, so mail may be "
             f"going astray. The turn now falls due at {deadline:%Y-%m-%d %H:%M %Z}. `pbem doctor` "

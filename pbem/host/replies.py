@@ -35,7 +35,7 @@ def _carry_out(incoming: Incoming, confirmation: Confirmation) -> None:
         raise
     except PbemError as error:
         reason = in_players_words(site, error)
-        incoming.log(f"#{directive} refused: {reason.rstrip('.')}")
+        incoming.log(f"#{directive} refused")  # the reason may quote what was typed
         mail = draft(site, "refused", directive=directive, reason=reason)
         if isinstance(error, SettingsError):  # the code stands, so each try must be counted
             incoming.answer(mail)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 from pbem.host.site import open_site
 from tests.support.mail import plain
-from tests.support.site import GM, HOST, PLAYERS, GameSite, address_of, flat, text_of
+from tests.support.site import GM, HOST, PLAYERS, GameSite, address_of, broken, flat, text_of
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
@@ -148,3 +148,12 @@ def test_a_turn_held_two_weeks_by_smtp_runs_if_everybodys_orders_are_on_file(sit
         site.tick(due + 14 * DAY, code=1)
 
     assert (site.status()["turn"], site.status()["paused"]) == (2, False)
+
+
+def test_a_fault_in_asking_whether_one_game_is_due_stops_no_other(site, monkeypatch):
+    site.start(game="a").start().everybody_orders()
+    site.pbem("extend", "a")  # so that only this game is asked about an early turn
+    monkeypatch.setattr("pbem.host.deadlines.may_run_early", broken)
+
+    assert "a: the turn cannot run" in site.tick_at_deadline(code=1).stderr
+    assert site.status()["turn"] == 1
