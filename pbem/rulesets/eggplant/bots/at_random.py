@@ -93,11 +93,12 @@ def _vocabulary(view: View) -> dict[str, list[str]]:
         "topic": ["Wealth", "towns", "army", *rules.goods],
         "name": ["Anvil", "Brook", "Cinder"],
     }
-    strangers = [*view.knows.characters, *view.captives]
+    seen = [f"{c.owner}.{c.id}" for c in view.knows.characters]
+    held = [f"{c.owner}.{c.id}" for c in view.captives]
     return {blank: [f'"{name}"' for name in options] for blank, options in names.items()} | {
         "army": [*me.armies, *me.armies, "A1", f"A{len(me.armies) + 1}"],
         "character": [*me.characters, f"C{len(me.characters) + 1}"],
-        "foreigner": [f"{view.rivals[0].id}.C1", *(f"{c.owner}.{c.id}" for c in strangers)],
+        "foreigner": [f"{view.rivals[0].id}.C1", *seen, *held],
         "rival": [rival.id for rival in view.rivals],
         "place": list(view.knows.regions),
         "own": view.land or ["0,0"],
