@@ -1,11 +1,16 @@
 """From the names in an order to what they mean, going only by what the faction knows."""
 
+from collections.abc import Iterable
+from itertools import chain, islice
+
 from pbem.core.errors import closest
 from pbem.core.events import Reason, because
-from pbem.rulesets.eggplant.names import find, first_unused, is_unit, look_up, same_name
+from pbem.rulesets.eggplant.names import first_unused, is_unit, look_up, same_name, stem
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.state import Army, Character, Faction
 from pbem.rulesets.eggplant.turn import Turn
+
+_MOST_NAMES_COMPARED = 50
 
 
 def unit_named(faction: Faction, who: str) -> Army | Character | Reason:
@@ -13,10 +18,17 @@ def unit_named(faction: Faction, who: str) -> Army | Character | Reason:
         return faction.armies.get(who) or because("no_such_army", army=who)
     if is_unit(who, "C"):
         return faction.characters.get(who) or because("no_such_character", character=who)
-    units: list[Army | Character] = [*faction.characters.values(), *faction.armies.values()]
-    named = {unit.name: unit for unit in units if unit.name}
-    found = find(who, named)
-    return named[found] if found else because("no_such_unit", name=who, hint=closest(who, named))
+    if unit := unit_called(faction, who):
+        return unit
+    units: Iterable[Army | Character] = chain(faction.characters.values(), faction.armies.values())
+    names = [unit.name for unit in islice(units, _MOST_NAMES_COMPARED) if unit.name]
+    return because("no_such_unit", name=who, hint=closest(who, names))
+
+
+def unit_called(faction: Faction, name: str) -> Army | Character | None:
+    army = faction.armies.get(faction.army_names.get(stem(name), ""))
+    units: list[Army | Character] = [*faction.characters.values(), *filter(None, [army])]
+    return next((unit for unit in units if same_name(unit.name, name)), None)
 
 
 def army_named(faction: Faction, who: str) -> Army | Reason:

@@ -14,7 +14,7 @@ _MOST_OFFERED = 10
 
 
 @lru_cache(maxsize=4096)
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
     letters = "".join(char for char in name.casefold() if char.isalnum())
     for plural, singular in _PLURALS:
         if letters.endswith(plural):
@@ -23,12 +23,12 @@ def _stem(name: str) -> str:
 
 
 def same_name(a: str, b: str) -> bool:
-    return _stem(a) == _stem(b)
+    return stem(a) == stem(b)
 
 
 def find(name: str, options: Iterable[str]) -> str | None:
-    wanted = _stem(name)
-    return next((option for option in options if _stem(option) == wanted), None)
+    wanted = stem(name)
+    return next((option for option in options if stem(option) == wanted), None)
 
 
 def look_up(name: str, options: Iterable[str], what: str) -> str | Reason:

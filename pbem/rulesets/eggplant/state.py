@@ -4,6 +4,7 @@ Regions, armies, characters and works go into views whole, so they hold nothing 
 from the one who sees them. The world's secrets lie in State itself.
 """
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct, field, msgpack, structs
@@ -11,6 +12,7 @@ from msgspec import Struct, field, msgpack, structs
 from pbem.core.events import Reason
 from pbem.rulesets.eggplant.battle.plan import Plan
 from pbem.rulesets.eggplant.battle.troops import Design, Habitat
+from pbem.rulesets.eggplant.names import stem
 from pbem.rulesets.eggplant.orders import UnitOrder
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.rules import Rules
@@ -148,7 +150,7 @@ class Knowledge(Struct, gc=False):
     characters: list[SeenCharacter] = []
 
 
-class Faction(Struct, omit_defaults=True):
+class Faction(Struct, omit_defaults=True, dict=True):
     id: str
     name: str
     race: str
@@ -176,6 +178,11 @@ class Faction(Struct, omit_defaults=True):
     turns_without_town: int = 0
     destroyed: bool = False
     knows: Knowledge = field(default_factory=Knowledge)
+
+    @cached_property
+    def army_names(self) -> dict[str, str]:
+        """An index, not stored: numbers by the stem of a name. An entry may have gone stale."""
+        return {stem(army.name): army.id for army in self.armies.values() if army.name}
 
     def level(self, trait: str, about: str = "") -> int:
         return self.traits.get(f"{trait} ({about})" if about else trait, 0)

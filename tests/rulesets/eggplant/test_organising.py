@@ -101,3 +101,16 @@ def test_nobody_is_left_at_sea_without_a_ship(game, order):
     game.army("ermor", "5,5", {"Cog": 1, "Bowmen": 2})
     game.character("ermor", "5,5", army="A2")
     assert game.play_turn(ermor=order).view("ermor").failures == ["would_drown"]
+
+
+def test_an_armys_old_name_is_free_at_once_and_means_only_its_new_bearer():
+    game = Scenario()
+    game.faction("ermor")
+    game.faction("abysia")
+    game.army("ermor", "5,5", {"Bowmen": 1}, name="Van")
+    game.army("ermor", "7,7", {"Bowmen": 1})
+
+    game.play_turn(ermor="NAME Van Rear\nNAME A2 Van\nMOVE Van N\nMOVE Rear S")
+
+    armies = game.view("ermor").faction.armies.values()
+    assert [(army.name, army.at) for army in armies] == [("Rear", "5,6"), ("Van", "7,6")]

@@ -10,7 +10,7 @@ from msgspec import structs
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import forces, lookup, orders, travel
 from pbem.rulesets.eggplant.casualties import at_sea
-from pbem.rulesets.eggplant.names import find, is_unit
+from pbem.rulesets.eggplant.names import find, is_unit, stem
 from pbem.rulesets.eggplant.state import Army, Character, Faction, Stack
 from pbem.rulesets.eggplant.turn import Handler, Turn
 
@@ -59,10 +59,12 @@ def rename(turn: Turn, faction: Faction, order: orders.Rename) -> Reason | None:
     if isinstance(unit, Reason):
         by_number = unit.code != "no_such_unit"
         return unit if by_number else _rename_town(turn, faction, order)
-    units: list[Army | Character] = [*faction.characters.values(), *faction.armies.values()]
-    if find(order.name, (other.name for other in units if other.name and other is not unit)):
+    namesake = lookup.unit_called(faction, order.name)
+    if namesake and namesake is not unit:
         return because("name_in_use", name=order.name)
     unit.name = order.name
+    if isinstance(unit, Army):
+        faction.army_names[stem(unit.name)] = unit.id
     return None
 
 
