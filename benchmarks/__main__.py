@@ -16,7 +16,7 @@ from tests.support.servers import Dovecot, dovecot_program
 
 @click.command()
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
-@click.option("--repeats", type=click.IntRange(1), default=5, help="The median run is shown.")
+@click.option("--repeats", type=click.IntRange(1), default=3, help="The median run is shown.")
 @click.option("--keep", type=click.Path(path_type=Path), help="Keep the worlds here, for reuse.")
 def main(rows: tuple[str, ...], repeats: int, keep: Path | None) -> None:
     """Time pbem at the sizes that it is meant for: the rows named, or all."""

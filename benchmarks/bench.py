@@ -66,7 +66,7 @@ class Bench:
     folder: Path
     servers: Dovecot
     sizes: Sizes = field(default_factory=Sizes)
-    repeats: int = 5
+    repeats: int = 3
     sent: list[bytes] = field(default_factory=list)  # by the site, since it was connected
     _mailboxes: int = 0
 
