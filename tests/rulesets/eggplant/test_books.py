@@ -12,6 +12,8 @@ from pbem.host.match import Match, take_seats
 from pbem.host.rulesets import load_rules, parser_for
 from pbem.report.templates import Templates
 from pbem.rulesets.eggplant import RULESET
+from pbem.rulesets.eggplant.phases.opening import MOST_DESIGNS
+from pbem.rulesets.eggplant.phases.organising import MOST_KEPT
 from pbem.rulesets.eggplant.places import towards
 from tests.support.eggplant import calm_rules, parse
 
@@ -118,6 +120,12 @@ def test_every_link_in_the_rule_book_leads_to_a_heading():
     book = page("rules.md")
     anchors = {title.lower().replace(" ", "-") for title in re.findall("(?m)^#+ (.*)", book)}
     assert set(re.findall(r"\]\(#(.*?)\)", book)) - anchors == set()
+
+
+def test_the_rule_book_gives_the_limits_that_no_table_holds():
+    prose = " ".join(page("rules.md").split())
+    assert f"Up to {MOST_KEPT} orders can be kept" in prose
+    assert f"You can have {MOST_DESIGNS} designs" in prose
 
 
 def test_the_rule_book_shows_a_games_own_numbers():
