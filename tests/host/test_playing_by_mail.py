@@ -22,6 +22,7 @@ def test_its_examples_work_one_after_another(site):
     help_, premade, designed, *others = (text.replace(" spring", " g") for text in EXAMPLES)
     open_game(site, ruleset="eggplant", start_at=3, early_turns=True)
     assert "#join g" in ask(site, me, help_)[0]["text"]
+    assert "YOUR FIRST TURN" in ask(site, "curious@example.org", "#help g")[0]["text"]
     reply(site, ask(site, me, premade)[0])
     password = password_in(sent(site)[0]["text"])
     reply(site, ask(site, "tarth@example.org", designed)[0])

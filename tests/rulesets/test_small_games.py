@@ -1,4 +1,4 @@
-"""What Empires and Warfare both promise beyond their rules."""
+"""What the smaller games promise beyond their rules."""
 
 import re
 
@@ -31,7 +31,7 @@ def test_a_bot_beats_three_players_of_random_orders_and_draws_no_warning(name, t
     assert scores[bot] > 2 * max(score for player, score in scores.items() if player != bot)
 
 
-@both
+@pytest.mark.parametrize("name", ["boragonet", "empires", "warfare"])
 def test_the_orders_in_the_rule_book_and_the_guide_parse_and_show_every_verb(name):
     ruleset = find_ruleset(name)
     parser, rules = parser_for(ruleset), load_rules(ruleset)
