@@ -180,7 +180,7 @@ def _may_continue(parser: _Metered, joined: str, before: str, after: str, unfini
         return was_full and not _resembles_order(parser, text)
     if not _takes_any_word(parser, joined):
         return True
-    # Nor may a bad order, or "Thanks, Bob", become the rest of a name.
+    # Nor may a bad order, or "Thanks, all", become the rest of a name.
     if is_verb:
         return was_full and unfinished
     if not word[0].isalpha() or _is_next_keyword(parser, joined, word):

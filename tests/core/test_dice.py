@@ -1,4 +1,4 @@
-"""Expected rolls were worked by hand from digests made with `openssl mac BLAKE2BMAC`."""
+"""Expected rolls were derived, without pbem, from digests made with `openssl mac BLAKE2BMAC`."""
 
 from collections import Counter
 from itertools import permutations

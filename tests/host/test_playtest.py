@@ -62,7 +62,7 @@ def test_a_game_that_breaks_is_recorded_with_its_turn_and_place(monkeypatch):
     assert "test_playtest.py, line" in record.crash
 
 
-# By hand: (2w + z² ± z√(z² + 4w(n - w)/n)) / 2(n + z²), with z = 1.96.
+# From the formula: (2w + z² ± z√(z² + 4w(n - w)/n)) / 2(n + z²), with z = 1.96.
 @pytest.mark.parametrize(
     ("wins", "played", "interval"),
     [(0, 20, (0, 0.1611)), (50, 100, (0.4038, 0.5962)), (20, 20, (0.8389, 1))],

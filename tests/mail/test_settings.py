@@ -69,6 +69,8 @@ def test_addresses_match_in_any_case_and_with_any_tag():
     assert not same("ermor@example.org", "ermor@example.org.example.net")
 
 
-@pytest.mark.parametrize("text", ["", "ermor", "a@", "a b@c.org", "a@b.org\n", "a@b.org,c@d.org"])
+@pytest.mark.parametrize(
+    "text", ["", "ermor", "a@", "a b@example.org", "a@example.org\n", "a@example.org,b@example.org"]
+)
 def test_what_is_not_one_address_is_refused(text):
     assert not is_address(text)

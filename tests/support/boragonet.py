@@ -1,4 +1,4 @@
-"""A small Boragonet battlefield, set up by hand. Hexes of one column are north and south."""
+"""A small Boragonet battlefield that a test lays out. Hexes of one column are north and south."""
 
 from pbem.core.block import read_block
 from pbem.core.events import OrderFailed, seen_by

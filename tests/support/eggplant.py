@@ -1,4 +1,4 @@
-"""A small hand-made Eggplant world, in which a test states only what its example states."""
+"""A small, fixed Eggplant world, in which a test states only what its example states."""
 
 from functools import cache
 

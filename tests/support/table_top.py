@@ -1,4 +1,4 @@
-"""A position set out by hand and played through the grammar, the steps and the view."""
+"""A position that a test sets out, played through the grammar, the steps and the view."""
 
 from pbem.core.block import read_block
 from pbem.core.events import OrderFailed

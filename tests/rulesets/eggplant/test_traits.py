@@ -20,7 +20,7 @@ def started(traits):
 
 
 def with_traits(traits, **fields):
-    """The same faction, on the hand-made map."""
+    """The same faction, on the scenario's fixed map."""
     made = started(traits).state.factions["tarth"]
     game = Scenario(**CALM)
     kept = {"traits": made.traits, "habitat": made.habitat, "corruption": made.corruption}

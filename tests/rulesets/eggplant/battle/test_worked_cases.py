@@ -1,4 +1,4 @@
-"""Whole battles that were worked by hand, with their dice."""
+"""Whole battles worked through from the rules, with their dice."""
 
 from pbem.rulesets.eggplant.battle.plan import NEVER
 from pbem.rulesets.eggplant.battle.troops import Design
