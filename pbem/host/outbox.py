@@ -9,6 +9,7 @@ from pbem.host.alerts import ALERT, explain, tell_gm, tell_gm_once, warn_gm, wat
 from pbem.host.deadlines import announce_deadline
 from pbem.host.games import find_game, living_players, settings_of
 from pbem.host.gazette import GAZETTE
+from pbem.host.maps_ahead import Painting, with_maps
 from pbem.host.overrides import report_template_faults
 from pbem.host.post import DAY, RECEIPT
 from pbem.host.reports import REPORT, draw_queued, unsent_reports
@@ -46,11 +47,12 @@ def _drain(site: Site, batch: list[Outgoing], transport: Transport) -> None:
     tried: set[int] = set()
     any_went = False
     while batch:  # sending may give the GM something to hear of
-        for mail in sorted(batch, key=lambda mail: places.get(mail.recipient, -1)):
+        batch.sort(key=lambda mail: places.get(mail.recipient, -1))
+        for mail, painting in with_maps(site, batch):
             site.show_progress(f"Sending mail: {len(tried)} done")
             tried.add(mail.id)
             try:
-                _send(site, mail, transport)
+                _send(site, mail, painting, transport)
             except MailError as error:
                 others = [recipient for recipient in stumbled if recipient != mail.recipient]
                 memos.set(_STUMBLED, [*others, mail.recipient])
@@ -109,12 +111,12 @@ def _without_outdated_receipts(site: Site, mails: list[Outgoing]) -> list[Outgoi
     return [mail for mail in mails if mail.state == "waiting"]
 
 
-def _send(site: Site, mail: Outgoing, transport: Transport) -> None:
+def _send(site: Site, mail: Outgoing, painting: Painting | None, transport: Transport) -> None:
     from pbem.mail.send import Refused
 
     game = _with_full_period(site, mail)
     try:
-        raw = _composed(site, mail, game)
+        raw = _composed(site, mail, painting, game)
     except StoreError:
         raise
     except Exception as error:
@@ -159,7 +161,7 @@ def _with_full_period(site: Site, mail: Outgoing) -> Game | None:
     return structs.replace(game, opened=site.now, deadline=deadline)
 
 
-def _composed(site: Site, mail: Outgoing, game: Game | None) -> bytes:
+def _composed(site: Site, mail: Outgoing, painting: Painting | None, game: Game | None) -> bytes:
     from pbem.mail.compose import Attachment, Letter, compose
     from pbem.report.facts import MAP_CID
 
@@ -179,6 +181,8 @@ def _composed(site: Site, mail: Outgoing, game: Game | None) -> bytes:
             files.append(Attachment(f"{report.stem}.json", "application/json", report.json))
         letter = structs.replace(letter, subject=report.subject, text=report.text)
         with watched(site, f"{mail.game}: the report of {mail.player} goes as plain text only"):
+            if painting:
+                report.png = painting.result()
             images = (Attachment(MAP_CID, "image/png", report.png),) if report.png else ()
             letter = structs.replace(letter, html=report.html, images=images)
             if whole := report.overflow:

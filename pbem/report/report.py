@@ -77,6 +77,10 @@ class Report:
 
     @cached_property
     def png(self) -> bytes | None:
+        return self.draw_map()
+
+    def draw_map(self) -> bytes | None:
+        """For threads: before Python 3.12, a cached property lets in only one at a time."""
         from pbem.report.maps.png import draw_png  # Pillow is slow to import
 
         return draw_png(self._picture) if self._picture else None

@@ -40,9 +40,21 @@ def test_a_report_is_text_and_html_with_its_map_inline_and_its_json_attached(sit
     assert report["Auto-Submitted"] == "auto-generated"
 
 
+def test_each_player_gets_their_own_map_though_several_are_painted_at_once(site):
+    players = ("ermor", "abysia", "karak", "sylvar", "nereth", "vesper")
+    site.start(players, ruleset="eggplant")
+
+    for player in players:
+        parts = {
+            part.get_content_type(): part for part in site.inbox(address_of(player))[-1].walk()
+        }
+        drawn = site.pbem("report", "g", player, "--format", "png").stdout_bytes
+        assert parts["image/png"].get_content() == drawn
+
+
 def test_a_report_whose_map_breaks_still_goes_as_text(site, monkeypatch):
     site.new(["asmark"])
-    monkeypatch.setattr("pbem.report.report.Report.png", property(broken))
+    monkeypatch.setattr("pbem.report.maps.png.draw_png", broken)
 
     site.pbem("start", "g")
 
