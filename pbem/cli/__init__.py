@@ -79,6 +79,10 @@ def _saved_fault(error: Exception) -> str:
     import traceback
     from tempfile import NamedTemporaryFile
 
+    from pbem.store.database import DamagedRow
+
+    if isinstance(error, DamagedRow):
+        return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'The system says'}: {error.strerror}. Mend that and try again."
     if isinstance(error, UnicodeEncodeError) and re.search("[\udc80-\udcff]", error.object):

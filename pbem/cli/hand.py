@@ -28,6 +28,21 @@ def print_standing(site: "Site", game: "Game") -> None:
     print_page(site, "standing", status=game_status(site, game), locked=locked)
 
 
+def confirm_second_seat(folder: Path, game: str, email: str, handle: str = "") -> None:
+    """The seat's report leaves at once, so a rival's address in the wrong line is past mending."""
+    from pbem.host.games import find_game
+    from pbem.host.replacing import other_seats
+
+    with reading(folder) as site:
+        held = other_seats(site, find_game(site, game), email, handle)
+    if held:
+        fact = f"{email} plays {', '.join(held)} already, and will see the secrets of both seats."
+        if sys.stdin.isatty():
+            click.confirm(f"{fact} Go on?", abort=True)
+        else:
+            click.echo(fact, err=True)
+
+
 def _moment(context: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
     if text is None:
         return None
@@ -131,6 +146,8 @@ def replace(folder: Path, game: str, player: str, email: str, bot: bool, passwor
 
     if bot == bool(email) or (bot and password):
         raise click.UsageError("Give either the new player's EMAIL, or --bot alone.")
+    if email:
+        confirm_second_seat(folder, game, email, player)
     with changing(folder) as site:
         found = find_game(site, game)
         seated = find_player(site, found, player)
@@ -139,6 +156,9 @@ def replace(folder: Path, game: str, player: str, email: str, bot: bool, passwor
             click.echo(f"A bot plays {seated.seat.name} in {found.name}.")
         else:
             print_page(site, "add", player=seated, password="" if password else secret)
+        if found.phase == "over":
+            click.echo("All who are left have voted to end the game.")
+            print_standing(site, found)
 
 
 @click.command()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from pbem.cli.hand import confirm_second_seat
 from pbem.cli.session import changing, print_page, reading
 
 _PATH = click.Path(path_type=Path)
@@ -40,6 +41,7 @@ def init(site_folder: Path, folder: Path | None, address: str, gm: str, provider
             "init",
             folder=folder,
             restored=restored,
+            paused=[game.name for game in site.store.games.running() if game.paused],
             provider=find_provider(provider, address) if is_new else None,
             configured=bool(site.settings.imap.host),
             password_file=PASSWORD_FILE,
@@ -110,6 +112,7 @@ def add(
     wish = Wish(faction.strip(), read_text(sheet) if sheet else "")
     if sheet and not wish.sheet.strip():
         raise click.ClickException(f"{sheet} is empty. Write the faction's design in it.")
+    confirm_second_seat(folder, game, email)
     with changing(folder) as site:
         player, secret = add_player(site, game, email, wish, password=password)
         print_page(site, "add", player=player, password="" if password else secret)

@@ -8,7 +8,7 @@ from pbem.core.errors import PbemError
 from pbem.host.log import LOG_FILE, append_to_log
 from pbem.host.post import Allowance, draft, left_today, send_sparingly
 from pbem.host.site import Site
-from pbem.store.database import StoreError
+from pbem.store.database import DamagedRow, StoreError
 
 ALERT = "alert"
 _FAILING = "failing:"
@@ -68,7 +68,7 @@ def forget_failures(site: Site, game: str) -> None:
 
 def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> str:
     """A sentence for the GM. The traceback of a bug goes to the log."""
-    if isinstance(error, PbemError):
+    if isinstance(error, PbemError | DamagedRow):
         return str(error)
     if may_hold_secrets:  # so only where it was raised, and not what it says
         details = ["Traceback:\n", *traceback.format_tb(error.__traceback__), type(error).__name__]

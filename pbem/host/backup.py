@@ -8,6 +8,7 @@ from pbem.host.private_files import write_private, written_whole
 from pbem.host.settings import SITE_FILE
 from pbem.host.site import DATABASE_FILE, LOCK_FILE, TEMPLATES_FOLDER, Site
 from pbem.store import Store
+from pbem.store.database import DamagedRow, StoreError
 
 _PACKED = "file:"
 _SQLITE = b"SQLite format 3\0"
@@ -39,6 +40,10 @@ def _check_target(site: Site, target: Path) -> None:
         is_backup = file.read(len(_SQLITE)) in (_SQLITE, b"")
     if not is_backup or target.samefile(site.folder / DATABASE_FILE):
         raise PbemError(f"{target} exists, and is not an earlier backup. Choose another name.")
+    try:  # or a daily backup would destroy the only sound copy
+        site.busy("Checking the database")(site.store.check)()
+    except (DamagedRow, StoreError) as error:
+        raise PbemError(f"{error} {target} is left as it was, as it may be sound.") from None
 
 
 def unpack_files(store: Store, folder: Path) -> bool:

@@ -20,6 +20,7 @@ from pbem.mail.connection import site_path
 from pbem.mail.fetch import Cursor, Fetched, fetch
 from pbem.mail.message import read_message
 from pbem.mail.send import connect
+from pbem.store.database import DamagedRow
 from pbem.store.games import Game
 
 _MOST_SKEW = timedelta(minutes=5)
@@ -37,6 +38,7 @@ def examine(site: Site) -> Iterator[Finding]:
     yield _finding("Settings", partial(_addresses, site))
     yield _finding("Privacy", partial(_privacy, site))
     yield _finding("Templates", partial(_templates, site))
+    yield _finding("Database", partial(_database, site))
     for game in site.store.games.all():
         if game.phase != "over":
             yield _finding(f"Game {game.name}", partial(_game, site, game))
@@ -51,8 +53,13 @@ def examine(site: Site) -> Iterator[Finding]:
 def _finding(subject: str, check: Callable[[], str]) -> Finding:
     try:
         return Finding(subject, True, check())
-    except PbemError as error:
+    except (PbemError, DamagedRow) as error:
         return Finding(subject, False, str(error))
+
+
+def _database(site: Site) -> str:
+    site.store.check()
+    return "Every turn of every game can be read."
 
 
 def _addresses(site: Site) -> str:

@@ -1,7 +1,6 @@
 """A game's whole record as one JSON file: what is needed to replay it, and nothing of its mail."""
 
 import json
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -73,6 +72,7 @@ def record_of(site: Site, game: Game) -> tuple[Heading, Iterator[Step]]:
     """Needs no lock: the entries are read at one instant, and a snapshot never changes."""
     require_started(game)
     entries = site.store.history.of(game.name)
+    site.store.history.latest_id(game.name, 0)  # or there is no record
     heading = Heading(
         format=FORMAT,
         game=game.name,
@@ -100,7 +100,7 @@ def _steps(site: Site, entries: Sequence[Entry]) -> Iterator[Step]:
             orders_hash=hash_of_orders(entry.orders),
             changes=entry.changes,
             outcome=entry.outcome,
-            snapshot=Raw(zlib.decompress(site.store.history.snapshot(entry.id))),
+            snapshot=Raw(site.store.history.snapshot(entry)),
         )
 
 

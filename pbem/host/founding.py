@@ -84,7 +84,19 @@ def init_site(folder: Path, address: str = "", gm: str = "", provider: str = "")
     with open_site(folder) as site:
         founded(site)
         site.log("The site was restored from a backup." if restored else "The site was made.")
+        if restored:
+            _pause_overdue_games(site)
     return restored
+
+
+def _pause_overdue_games(site: Site) -> None:
+    """Their turns may have run since the backup. Later orders that name no turn are about to be
+    fetched again, and would be run for the wrong one before anybody could read a receipt."""
+    for game in site.store.games.running():
+        if not game.paused and game.deadline and game.deadline <= site.now:
+            game.paused = True
+            site.store.games.save(game)
+            site.log(f"{game.name}: paused, as turn {game.next_turn} was due before the restore.")
 
 
 def _restore(folder: Path) -> bool:

@@ -1,6 +1,5 @@
 """A game's state and events at one entry of its history, to and from a stored snapshot."""
 
-import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from importlib.metadata import version
@@ -16,13 +15,12 @@ from pbem.core.ruleset import AnyRuleset
 from pbem.host.rulesets import find_ruleset
 from pbem.host.site import Site, wall_clock
 from pbem.store import Store
+from pbem.store.database import DamagedRow
 from pbem.store.games import Game
 from pbem.store.history import Entry, Kind
 
 S = TypeVar("S")
 N = TypeVar("N")
-
-_COMPRESSION = 3  # higher levels take twice the time to save a tenth
 
 
 class Snapshot(Struct, Generic[S, N]):
@@ -46,8 +44,16 @@ class Position:
 
     @cached_property
     def snapshot(self) -> Snapshot[Any, Notice[Any]]:
-        data = zlib.decompress(self._store.history.snapshot(self.entry.id))
-        return decode_snapshot(self.ruleset, data, self.entry)
+        entry, ruleset = self.entry, self.ruleset
+        data = self._store.history.snapshot(entry)
+        try:
+            return decode_snapshot(ruleset, data, entry)
+        except msgspec.DecodeError as error:
+            raise DamagedRow(
+                f"Turn {entry.turn} of {entry.game} is not as {ruleset.title} saves it ({error}). "
+                f"If the ruleset's code has changed, put back what ran with pbem {entry.release}; "
+                f"if not, {self._store.db.path} is damaged. Restore a backup."
+            ) from error
 
     @property
     def state(self) -> Any:
@@ -131,8 +137,7 @@ def amended_position(site: Site, game: Game, kind: Kind, state: Struct) -> Posit
 
 
 def record(site: Site, position: Position) -> None:
-    snapshot = zlib.compress(msgspec.json.encode(position.snapshot), _COMPRESSION)
-    site.store.history.add(position.entry, snapshot)
+    site.store.history.add(position.entry, msgspec.json.encode(position.snapshot))
     site.positions[position.entry.game] = position
 
 

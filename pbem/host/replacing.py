@@ -11,6 +11,19 @@ from pbem.mail.addresses import same
 from pbem.store.games import Game, Player
 
 
+def other_seats(site: Site, game: Game, email: str, handle: str) -> list[str]:
+    """Those of a running game that an address plays, but for `handle`."""
+    if game.phase != "running":
+        return []
+    address = players_address(site, email)
+    return [
+        player.handle
+        for player in living_players(site, game)
+        if player.handle != handle.strip().lower()
+        and any(same(address, known) for known in player.addresses)
+    ]
+
+
 def replace_player(site: Site, game: Game, player: Player, email: str, password: str) -> str:
     """No `email` means a bot. Returns the seat's new password; the old one stops working."""
     if game.phase != "forming":

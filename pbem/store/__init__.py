@@ -28,3 +28,15 @@ class Store:
         self.inbox = Inbox(self.db)
         self.outbox = Outbox(self.db)
         self.memos = Memos(self.db)
+
+    def check(self) -> None:
+        """Reads every page, and what each game needs to go on. Raises at the first damage."""
+        self.db.check_pages()
+        self.outbox.waiting()
+        for game in self.games.all():
+            for player in self.players.of(game.name):
+                self.filings.of(game.name, game.next_turn, player.handle)
+            if game.phase != "forming":
+                self.history.latest_id(game.name, game.turn)
+            for entry in self.history.of(game.name):
+                self.history.snapshot(entry)

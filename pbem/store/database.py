@@ -1,6 +1,7 @@
 """The connection: transactions, and rows to and from records whose fields are the columns."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -16,10 +17,19 @@ from pbem.core.errors import PbemError
 R = TypeVar("R", bound=Struct)
 
 _KEPT_AS_JSON = (inspect.CollectionType, inspect.DictType, inspect.StructType)
+_SIGNS_OF_DAMAGE = ("Could not decode", "no such table", "no such column")
+_MOST_QUOTED = 100
 
 
 class StoreError(PbemError):
     """The disk or the file is at fault, not the message or the game that was in hand."""
+
+
+class DamagedRow(Exception):
+    """Not a PbemError, which a player would be sent as the reason to refuse their orders.
+
+    Nor a StoreError, as the games that do not need the row can go on.
+    """
 
 
 class Database:
@@ -39,6 +49,8 @@ class Database:
         try:
             yield
         except sqlite3.OperationalError as error:
+            if str(error).startswith(_SIGNS_OF_DAMAGE):  # the rest would quote the row's secrets
+                raise StoreError(self._damaged(str(error).partition(" with text")[0])) from error
             raise StoreError(
                 f"Cannot use {self.path}: {error}. Check the free space on its disk and that it "
                 "is yours to write; nothing that was saved is lost."
@@ -46,7 +58,23 @@ class Database:
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise
-            raise StoreError(f"{self.path} is damaged: {error}. Restore a backup.") from error
+            raise StoreError(self._damaged(str(error))) from error
+
+    def _damaged(self, how: str) -> str:
+        return f"{self.path} is damaged: {how}. Restore a backup."
+
+    @contextmanager
+    def decoding(self, what: str) -> Iterator[None]:
+        """Around the step from stored values to ours, which fails only if they have changed."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, zlib.error) as error:
+            why = str(error)[:_MOST_QUOTED]
+            raise DamagedRow(self._damaged(f"{what} cannot be read ({why})")) from error
+
+    def check_pages(self) -> None:
+        if (verdict := self.column("PRAGMA quick_check(1)")[0]) != "ok":
+            raise StoreError(self._damaged(verdict.splitlines()[-1]))
 
     @property
     def in_transaction(self) -> bool:
@@ -74,15 +102,21 @@ class Database:
         with self._explained():
             return [row[0] for row in self.run(sql, *values)]
 
+    def times(self, sql: str, *values: object) -> list[datetime]:
+        found = self.column(sql, *values)
+        with self.decoding("a time"):
+            return list(map(datetime.fromisoformat, found))
+
     def select(self, kind: type[R], source: str, *values: object) -> list[R]:
         """`source` is what follows FROM."""
         names, as_json = kind.__struct_fields__, _json_fields(kind)
         with self._explained():
             rows = self.run(f"SELECT {_listed(names)} FROM {source}", *values).fetchall()
         records = [dict(zip(names, row, strict=True)) for row in rows]
-        for record in records:
-            record.update({name: msgspec.json.decode(record[name]) for name in as_json})
-        return [msgspec.convert(record, kind, strict=False) for record in records]
+        with self.decoding(f"a row of {source.partition(' ')[0]}"):
+            for record in records:
+                record.update({name: msgspec.json.decode(record[name]) for name in as_json})
+            return [msgspec.convert(record, kind, strict=False) for record in records]
 
     def first(self, kind: type[R], source: str, *values: object) -> R | None:
         return next(iter(self.select(kind, f"{source} LIMIT 1", *values)), None)

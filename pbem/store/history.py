@@ -1,5 +1,6 @@
 """A game's record: every change to its state, with the cause and the result. Nothing is deleted."""
 
+import zlib
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -10,6 +11,8 @@ from pbem.core.ruleset import Outcome, Seat
 from pbem.store.database import Database
 
 Kind = Literal["setup", "turn", "edit", "join", "end"]
+
+_COMPRESSION = 3  # higher levels take twice the time to save a tenth
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
@@ -48,10 +51,12 @@ class History:
     db: Database
 
     def add(self, entry: Entry, snapshot: bytes) -> None:
-        entry.id = self.db.save("history", entry, snapshot=snapshot)
+        entry.id = self.db.save("history", entry, snapshot=zlib.compress(snapshot, _COMPRESSION))
 
     def get(self, entry_id: int) -> Entry:
-        return self.db.select(Entry, "history WHERE id = ?", entry_id)[0]
+        found = self.db.select(Entry, "history WHERE id = ?", entry_id)
+        with self.db.decoding(f"entry {entry_id} of the history"):
+            return found[0]
 
     def of(self, game: str) -> list[Entry]:
         return self.db.select(Entry, "history WHERE game = ? ORDER BY id", game)
@@ -59,6 +64,7 @@ class History:
     def standing(self, game: str, turn: int) -> list[Entry]:
         """A turn and what came after it, less what is undone."""
         source = "history WHERE game = ? AND turn = ? AND NOT undone ORDER BY id"
+        self.latest_id(game, turn)  # or the turn is missing
         return self.db.select(Entry, source, game, turn)
 
     def undo(self, entry: Entry) -> None:
@@ -74,18 +80,22 @@ class History:
     def latest_id(self, game: str, turn: int) -> int:
         """The entry that says how the game stood after a turn, edits included."""
         sql = "SELECT max(id) FROM history WHERE game = ? AND turn = ? AND NOT undone"
-        entry_id: int = self.db.column(sql, game, turn)[0]
+        entry_id: int | None = self.db.column(sql, game, turn)[0]
+        with self.db.decoding(f"turn {turn} of {game}"):
+            if entry_id is None:
+                raise LookupError("it is missing")
         return entry_id
 
-    def snapshot(self, entry_id: int) -> bytes:
-        snapshot: bytes = self.db.column("SELECT snapshot FROM history WHERE id = ?", entry_id)[0]
-        return snapshot
+    def snapshot(self, entry: Entry) -> bytes:
+        found = self.db.column("SELECT snapshot FROM history WHERE id = ?", entry.id)
+        with self.db.decoding(f"turn {entry.turn} of {entry.game}"):
+            return zlib.decompress(found[0])
 
     def ran_at(self, game: str, turn: int) -> datetime | None:
         sql = (
             "SELECT made FROM history WHERE game = ? AND turn = ? AND kind = 'turn' AND NOT undone"
         )
-        return next(map(datetime.fromisoformat, self.db.column(sql, game, turn)), None)
+        return next(iter(self.db.times(sql, game, turn)), None)
 
     def was_undone(self, game: str, turn: int) -> bool:
         sql = "SELECT id FROM history WHERE game = ? AND turn = ? AND kind = 'turn' AND undone"

@@ -16,7 +16,8 @@ class Memos:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         found = self.db.column("SELECT value FROM memos WHERE key = ?", key)
-        return msgspec.json.decode(found[0], type=kind) if found else None
+        with self.db.decoding(f"the memo '{key}'"):
+            return msgspec.json.decode(found[0], type=kind) if found else None
 
     def starting_with(self, prefix: str, kind: type[T]) -> dict[str, T]:
         """By the rest of the key."""

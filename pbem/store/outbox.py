@@ -61,7 +61,7 @@ class Outbox:
     def charged(self, allowance: str, since: datetime) -> list[datetime]:
         """When each message that counts against an allowance was, or will be, due."""
         sql = "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? ORDER BY due"
-        return list(map(datetime.fromisoformat, self.db.column(sql, allowance, since, "withdrawn")))
+        return self.db.times(sql, allowance, since, "withdrawn")
 
     def count_charged(self, prefix: str, since: datetime) -> int:
         sql = "SELECT count(*) FROM outbox WHERE allowance GLOB ? AND due > ?"

@@ -1,0 +1,84 @@
+"""A damaged database, and the way back from it."""
+
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.gm import refusal, told, waiting
+from tests.support.site import GM, GameSite
+
+TRUNCATED = "UPDATE history SET snapshot = substr(snapshot, 1, 50) WHERE game = 'g'"
+HOLLOW = f"UPDATE history SET snapshot = x'{zlib.compress(b'{}').hex()}'"
+
+
+def damage(site, sql):
+    with closing(sqlite3.connect(site.folder / "pbem.db")) as connection, connection:
+        connection.execute(sql)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        TRUNCATED,
+        HOLLOW,
+        "UPDATE history SET snapshot = 'text'",
+        "UPDATE history SET outcome = '{'",
+        "DELETE FROM history",
+        "UPDATE games SET phase = 'runming'",
+        "UPDATE players SET seat = 7",
+        "UPDATE players SET addresses = CAST(x'ff' AS TEXT)",
+        "DROP TABLE players",
+    ],
+)
+def test_damage_is_called_damage(site, sql):
+    damage(site.start(), sql)
+
+    for command in (["run", "g"], ["report", "g", "asmark"], ["end", "g"]):
+        assert "Restore a backup" in refusal(site, *command)
+    for command in (["rollback", "g", "--yes"], ["verify", "g"], ["doctor"], ["outbox"], ["tick"]):
+        assert "fault in pbem" not in site.pbem(*command, code=None).output
+
+
+def test_a_damaged_game_stops_no_other_and_its_orders_are_kept_not_refused(site):
+    site.start().start(game="h").everybody_orders(game="h")
+    site.everybody_orders()
+    damage(site, TRUNCATED)
+
+    site.say("asmark", "orders", "RAISE nationalism")
+    assert "refused" not in told(site, "asmark")
+    site.tick_at_deadline("h", code=1)
+
+    assert (site.status("g")["turn"], site.status("h")["turn"]) == (0, 1)
+    alerts = [" ".join(mail["text"].split()) for mail in waiting(site) if mail["to"] == GM]
+    assert ["Restore a backup" in text for text in alerts] == [True, True]
+    assert site.orders("asmark") == ["RAISE NATIONALISM"]
+
+
+def test_a_damaged_site_does_not_overwrite_its_backup_and_doctor_says_why(site, tmp_path):
+    site.start().pbem("backup", tmp_path / "copy.db")
+    sound = (tmp_path / "copy.db").read_bytes()
+    damage(site, TRUNCATED)
+
+    assert "is left as it was" in refusal(site, "backup", tmp_path / "copy.db")
+
+    assert (tmp_path / "copy.db").read_bytes() == sound
+    assert "turn 0 of g cannot be read" in " ".join(site.pbem("doctor", code=1).stdout.split())
+
+
+def test_a_restore_pauses_only_the_games_whose_turn_may_have_run_since(site, tmp_path):
+    site.start().start(game="h").everybody_orders()
+    past = (datetime.now(UTC) - timedelta(days=1)).isoformat()
+    damage(site, f"UPDATE games SET deadline = '{past}' WHERE name = 'g'")
+    site.pbem("backup", tmp_path / "copy.db")
+    (tmp_path / "restored").mkdir()
+    shutil.copy(tmp_path / "copy.db", tmp_path / "restored" / "pbem.db")
+
+    restored = GameSite(tmp_path / "restored")
+    restored.tick()
+
+    assert [restored.status(game)["paused"] for game in "gh"] == [True, False]
+    assert restored.status()["turn"] == 0
