@@ -5,7 +5,14 @@ from pbem.host.confirmations import DAYS_TO_REPLY, new_confirmation
 from pbem.host.envelope import Block
 from pbem.host.games import find_game, find_player
 from pbem.host.passwords import hash_password, is_password, new_password
-from pbem.host.post import Allowance, answer_player, draft, queue_for_stranger, send_sparingly
+from pbem.host.post import (
+    Allowance,
+    answer_player,
+    draft,
+    queue_for_stranger,
+    readdress,
+    send_sparingly,
+)
 from pbem.host.requests import Incoming, Request
 from pbem.host.site import Site
 from pbem.mail.addresses import same
@@ -110,6 +117,7 @@ def _remove(request: Request, address: str) -> None:
     player.addresses.remove(removed)
     player.reset_hash = ""  # a copy of it lies in that mailbox
     request.site.store.players.save(player)
+    readdress(request.site, player)
     request.incoming.log(f"{removed} is removed from {player.handle} in {player.game}")
     _tell_all(request.incoming, request.game, player, "addresses", removed)
 

@@ -48,7 +48,7 @@ def print_last_gazette(site: Site, game: Game) -> None:
         if any(pieces.values()):
             mail = draft(site, GAZETTE, game, turn=None, over=True, news=[], rankings=[], **pieces)
             for player in site.store.players.of(game.name):
-                tell(site, player, mail)
+                tell(site, player, mail, turn=game.next_turn)
 
 
 def _names(site: Site, game: Game) -> dict[str, str]:

@@ -75,7 +75,9 @@ def resume(site: Site, game: Game, *, reopen: bool = False) -> None:
         game.deadline = site.now if is_locked and not reopen else max(full, game.deadline or full)
         game.paused, game.opened, game.times_held = False, site.now, 0
         site.store.games.save(game)
-        _tell_players(site, game, "resumed", reopened=reopen, deadline=local_deadline(site, game))
+        later = site.store.history.was_undone(game.name, game.next_turn + 1)
+        deadline = local_deadline(site, game)
+        _tell_players(site, game, "resumed", reopened=reopen, later=later, deadline=deadline)
         attempt = f", reopened as attempt {game.attempt}," if reopen else ""
         site.log(
             f"{game.name}: the GM resumed the game; turn {game.next_turn}{attempt} is due "

@@ -78,6 +78,29 @@ def tell(site: Site, player: Player, mail: Draft, turn: int | None = None) -> No
     send(site, mail, player.addresses, player=player, turn=turn)
 
 
+def readdress(site: Site, player: Player) -> None:
+    """A seat's unsent mail to addresses that it has lost goes to its first, once.
+
+    But not a reset, whose password went with the address.
+    """
+    outbox = site.store.outbox
+    waiting = [mail for mail in outbox.waiting_for(player.game) if mail.player == player.handle]
+    astray = [mail for mail in waiting if mail.recipient not in player.addresses]
+    coming = {_content(mail) for mail in waiting if mail.recipient in player.addresses}
+    for mail in astray:
+        if player.addresses and mail.kind != "reset" and _content(mail) not in coming:
+            coming.add(_content(mail))
+            mail.recipient, mail.due = player.addresses[0], site.now if mail.tries else mail.due
+            mail.tries, mail.first_tried = 0, None
+            outbox.save(mail)
+        else:
+            outbox.settle(mail, "withdrawn")
+
+
+def _content(mail: Outgoing) -> tuple[object, ...]:
+    return mail.kind, mail.entry, mail.subject, mail.text
+
+
 def answer_player(
     site: Site, player: Player, mail: Draft, recipients: Sequence[str], thread: Sequence[str] = ()
 ) -> None:

@@ -61,6 +61,7 @@ def roll_back(site: Site, game: Game, plan: Rollback, note: str = "") -> None:
         for entry in plan.entries:
             site.store.history.undo(entry)
         site.positions.clear()
+        site.store.intents.clear_votes(game.name)  # or those that lapsed would count again
         _withdraw_mail(site, game, plan)
         if not plan.is_ending:
             game.turn -= 1
@@ -75,15 +76,17 @@ def roll_back(site: Site, game: Game, plan: Rollback, note: str = "") -> None:
         mail = draft(site, "rolled-back", game, plan=plan, note=for_players(note))
         for player in players if plan.revealed_seed else living_players(site, game):
             tell(site, player, mail)
-        for player in newcomers:
-            queue_report(site, player, position_of(site, game).entry, "copy")
+        for player in living_players(site, game):
+            if player.handle in plan.newcomers or player.excused > game.turn:  # never had it
+                queue_report(site, player, position_of(site, game).entry, "copy")
         what = "the ending after turn" if plan.is_ending else "turn"
         site.log(f"{game.name}: the GM rolled back {what} {plan.turn}. {note}")
 
 
 def _withdraw_mail(site: Site, game: Game, plan: Rollback) -> None:
     undone = {entry.id for entry in plan.entries}
+    turn = game.next_turn if plan.is_ending else plan.turn  # an ending prints the next gazette
     withdraw_word_of_deadline(site, game)
     for mail in site.store.outbox.waiting_for(game.name):
-        if mail.entry in undone or (mail.turn == plan.turn and not plan.is_ending):
+        if mail.entry in undone or mail.turn == turn:
             site.store.outbox.settle(mail, "withdrawn")

@@ -5,11 +5,15 @@ from pbem.host.founding import welcome
 from pbem.host.games import living_players
 from pbem.host.passwords import hash_password, new_password
 from pbem.host.positions import position_of
+from pbem.host.post import readdress
 from pbem.host.reports import queue_report
 from pbem.host.rulesets import find_ruleset
 from pbem.host.site import Site
 from pbem.mail.addresses import same
 from pbem.store.games import Game, Player
+
+# Unsent mail that a seat's next holder gets, as nobody would know to send it again.
+_FOR_THE_SEAT = ("press", "announcement")
 
 
 def is_seated(site: Site, game: Game, address: str) -> bool:
@@ -20,8 +24,8 @@ def is_seated(site: Site, game: Game, address: str) -> bool:
 def hand_over(site: Site, game: Game, player: Player, address: str, password: str = "") -> str:
     """Gives a seat to another person. Returns their password, made up if none was given."""
     secret = password or new_password()
-    _forget_holder(site, player)
     player.addresses, player.password_hash = [address], hash_password(secret)
+    _forget_holder(site, player, kept=_FOR_THE_SEAT)
     player.bot, player.vacant, player.excused = "", False, game.turn
     site.store.players.save(player)
     welcome(site, game, player, "" if password else secret)
@@ -33,21 +37,22 @@ def hand_over(site: Site, game: Game, player: Player, address: str, password: st
 
 def vacate(site: Site, game: Game, player: Player, *, offered: bool = True) -> None:
     """Leaves a seat to a bot: for good, or only until somebody on the waiting list takes it."""
-    _forget_holder(site, player)
     player.addresses, player.password_hash = [], ""
+    _forget_holder(site, player)
     player.bot, player.vacant = next(iter(find_ruleset(game.ruleset).bots)), offered
     site.store.players.save(player)
     fill_vacancies(site, game)
 
 
-def _forget_holder(site: Site, player: Player) -> None:
+def _forget_holder(site: Site, player: Player, kept: tuple[str, ...] = ()) -> None:
     store = site.store
     player.reset_hash, player.away_until, player.hours_put_off = "", None, 0
     store.intents.forget(player.game, player.handle)
     store.confirmations.forget_seat(player.game, player.handle)
     for mail in store.outbox.waiting_for(player.game):
-        if mail.player == player.handle:
+        if mail.player == player.handle and mail.kind not in kept:
             store.outbox.settle(mail, "withdrawn")
+    readdress(site, player)
 
 
 def vacancies(site: Site, game: Game) -> list[Player]:

@@ -1,3 +1,4 @@
+from tests.support.gm import waiting
 from tests.support.players import ask, of_kind, password_in, readers, reply, say, sent
 from tests.support.site import address_of, password_of
 
@@ -59,3 +60,17 @@ def test_a_new_password_stops_an_address_that_a_thief_was_adding(site):
     reply(site, confirmation)
 
     assert site.status()["players"][0]["addresses"] == [ASMARK]
+
+
+def test_unsent_mail_does_not_go_to_an_address_that_is_removed(site):
+    (asked,) = of_kind(
+        say(site.start(), "asmark", "address", rest=f"ADD {PHONE}"), "confirm-address"
+    )
+    reply(site, asked)
+    site.pbem("run", "g")
+
+    site.mail(PHONE, f"#address g asmark {OLD} REMOVE {ASMARK}")
+
+    assert [mail["kind"] for mail in waiting(site) if mail["to"] == ASMARK] == ["addresses"]
+    reports = [m["subject"] for m in of_kind(waiting(site), "report") if m["to"] == PHONE]
+    assert sorted(reports) == ["[g] Opening report for Asmark", "[g] Turn 1 report for Asmark"]

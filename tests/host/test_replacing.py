@@ -1,3 +1,6 @@
+import os
+import pty
+
 import pytest
 
 from tests.support.gm import bots_of_last_turn, exported, refusal, state_of, told, waiting
@@ -94,3 +97,35 @@ def test_a_latecomer_keeps_their_seat_through_a_rollback(joined):
     joined.pbem("run", "g")
     assert "SYLVAR, TURN 1" in told(joined, "heir")["report"]
     joined.pbem("verify", "g")
+
+
+@pytest.mark.parametrize("address", [HEIR, address_of("asmark")])
+def test_unsent_press_follows_the_seat(site, address):
+    site.start().say("dovre", "press", "Meet me at the ford.", rest="TO asmark")
+
+    site.pbem("replace", "g", "asmark", address)
+
+    assert [mail["to"] for mail in waiting(site) if mail["kind"] == "press"] == [address]
+
+
+@pytest.mark.parametrize("command", [("replace", "g", "asmark"), ("add", "g")])
+def test_a_terminal_is_asked_before_a_rival_is_sent_a_seats_report(site, command):
+    before = waiting(site.start())
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"n\n")
+
+    said, _ = site.process(*command, address_of("dovre"), stdin=terminal).communicate(timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+
+    assert b"plays dovre already" in said
+    assert waiting(site) == before
+    assert "plays dovre already" in site.pbem(*command, address_of("dovre")).stderr
+
+
+def test_the_gm_is_told_when_seating_a_bot_carries_a_vote(site):
+    site.start()
+    for player in ("brimland", "dovre"):
+        site.say(player, "vote", rest="dovre")
+
+    assert "won by dovre" in site.pbem("replace", "g", "asmark", "--bot").stdout

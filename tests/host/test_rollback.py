@@ -197,3 +197,46 @@ def test_the_last_turn_of_a_game_can_be_run_again(site):
     site.pbem("run", "g")
 
     assert "verified to its end" in site.pbem("verify", "g").stdout
+
+
+def test_a_vote_that_lapsed_with_a_turn_is_not_revived_by_rolling_it_back(site):
+    site.start()
+    for player in ("asmark", "brimland"):
+        site.say(player, "vote", rest="draw")
+    site.pbem("run", "g")
+    roll_back(site)
+
+    site.say("dovre", "vote", rest="draw")
+
+    assert site.status()["phase"] == "running"
+
+
+def test_an_heir_who_never_had_the_report_that_stands_again_is_sent_it(played):
+    played.pbem("replace", "g", "asmark", address_of("heir"))
+    played.new_mail()
+
+    roll_back(played)
+
+    [copy] = [mail for mail in played.new_mail() if mail["kind"] == "copy"]
+    assert copy["to"] == address_of("heir")
+    assert "#orders g asmark PASSWORD turn 1" in copy["text"]
+
+
+def test_undoing_an_ending_withdraws_its_last_gazette_and_no_other(played):
+    played.say("asmark", "press", "Peace in our time.", rest="TO GAZETTE")
+    before = [mail for mail in waiting(played) if mail["kind"] == "gazette"]
+    played.pbem("end", "g")
+
+    roll_back(played)
+
+    assert [mail for mail in waiting(played) if mail["kind"] == "gazette"] == before != []
+
+
+def test_players_hear_that_later_turns_are_reopened_too(played):
+    played.pbem("run", "g")
+    roll_back(played)
+    roll_back(played)
+
+    played.pbem("resume", "g", "--reopen")
+
+    assert "later turns that were rolled back are reopened" in told(played, "dovre")["resumed"]
