@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -123,6 +124,7 @@ def _typed_lines(parser: _Metered, lines: Iterable[str]) -> list[_Typed]:
     return typed
 
 
+@lru_cache(64)  # a line is looked at again to see whether it was wrapped
 def _bare(text: str) -> tuple[str, bool]:
     """A line less its comment and a mail program's decoration, and whether it repeats."""
     match = _BEFORE_COMMENT.match(text)

@@ -1,6 +1,6 @@
 """A place is a region's name as players write it: "12,7", or "12,7u" underground."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from pbem.core import hexes
 
@@ -48,6 +48,7 @@ def direction(here: Place, there: Place) -> str:
     return hexes.DIRECTIONS[around(here).index(there)]
 
 
+@lru_cache(16_384)
 def distance(a: Place, b: Place) -> int:
     return hexes.distance(hex_of(a), hex_of(b)) + (is_underground(a) != is_underground(b))
 

@@ -127,11 +127,13 @@ class Mind:
                 yield here, route_to
                 if here in dangers and here != unit.at:
                     continue
-                for there in travel.exits(regions, here):
+                region = regions[here]
+                for there in travel.exits(regions, here) if region.cave else around(here):
                     if (
                         there not in came_from
+                        and there in regions
                         and there not in closed
-                        and gait.can_enter(regions[here], regions[there])
+                        and gait.can_enter(region, regions[there])
                     ):
                         came_from[there] = here
                         outer.append(there)
@@ -183,7 +185,7 @@ class Mind:
         if is_underground(place):
             beside = [around(place)[hexes.DIRECTIONS.index(way)] for way in region.tunnels]
         else:
-            beside = [there for there in around(place) if self._on_map(there)]
+            beside = [at for at in around(place) if at not in self.regions and self._on_map(at)]
         beside += [other_level(place)] * region.cave
         return [there for there in beside if there not in self.regions]
 
