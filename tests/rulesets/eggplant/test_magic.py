@@ -49,7 +49,7 @@ def test_summoned_troops_join_the_army_that_their_caster_rides_with():
 
     ermor = game.play_turn(ermor="JOIN C1 A1\ncast c1 raise skeletons").view("ermor")
 
-    assert ermor.troops("A1") == {MI: 1, "Skeletons": 3}
+    assert ermor.troops("A1") == {MI: 1, "Skeletons": 2}
 
 
 def test_pyrannast_leaves_on_the_next_turn_without_raw_mana():

@@ -148,6 +148,7 @@ def _cast(mind: Mind, caster: Character) -> None:
             and ritual.building in ("", *buildings)
         )
         paid = all(me.stock.get(goods, 0) >= n for goods, n in ritual.resources.items())
+        paid = paid and ritual.cost <= me.treasury
         curses = bool(ritual.sends or (ritual.enchantment and ritual.enchantment.rivals))
         if able and paid and name not in me.enchantments and (targets or not curses):
             aim = f" AT {mind.dice.choice(targets)}" if ritual.sends else ""
