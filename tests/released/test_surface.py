@@ -1,0 +1,41 @@
+import json
+
+from pbem.host.rulesets import find_ruleset, parser_for
+from tests.released.surface import facts, pinned, surface
+
+
+def released_orders():
+    for where, _ in sorted(pinned()):
+        ruleset, found, order = where.partition(" order ")
+        if found:
+            yield ruleset, order
+
+
+def test_no_released_command_flag_setting_key_or_name_has_gone():
+    gone = pinned() - facts(surface())
+
+    assert [(where, word) for where, word in sorted(gone) if " order " not in where] == []
+
+
+def test_every_released_order_still_reads_as_itself():
+    orders = list(released_orders())
+
+    assert len(orders) > 80
+    for ruleset, order in orders:
+        assert parser_for(find_ruleset(ruleset)).parse(order).text == order
+
+
+def test_whatever_is_added_is_pinned_too():
+    """`python -m tests.released.surface` pins it, for good."""
+    assert sorted(facts(surface()) - pinned()) == []
+
+
+def test_a_json_report_keeps_its_frame(site):
+    site.start(["ermor"], ruleset="eggplant", bots=1)
+
+    report = json.loads(site.report("ermor", "--format", "json"))
+
+    assert list(report) == ["format", "game", "turn", "player", "view"]
+    assert (report["format"], report["game"], report["turn"]) == (1, "g", 0)
+    assert report["view"]["faction"]["treasury"] == 500_000
+    assert report["view"]["faction"]["stock"] == {"food": 10}
