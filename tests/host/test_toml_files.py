@@ -17,7 +17,7 @@ class Building(Table):
 class Game(Table):
     last_turn: int
     victory: Literal["points", "conquest"] = "conquest"
-    buildings: dict[str, Building] = {}  # noqa: RUF012
+    buildings: dict[str, Building] = {}
 
 
 @pytest.fixture
