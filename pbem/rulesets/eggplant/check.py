@@ -27,7 +27,7 @@ from pbem.rulesets.eggplant.phases.recruitment import recruit_troops
 from pbem.rulesets.eggplant.phases.rituals import cast_rituals
 from pbem.rulesets.eggplant.phases.upkeep import pay_upkeep
 from pbem.rulesets.eggplant.places import Place, hex_of, is_underground, other_level, towards
-from pbem.rulesets.eggplant.state import WILD, Army, Character, Faction, Knowledge, Prisoner, State
+from pbem.rulesets.eggplant.state import WILD, Army, Character, Faction, Prisoner, State
 from pbem.rulesets.eggplant.turn import Turn
 from pbem.rulesets.eggplant.view import View
 
@@ -63,7 +63,7 @@ def _play_alone(view: View, turn: Turn) -> None:
 def imagine(view: View) -> State:
     """A state that holds the player's own faction, and of the rest only what has been seen."""
     me = msgpack.decode(msgpack.encode(view.faction), type=Faction)
-    me.knows = Knowledge(*(part.copy() for part in structs.astuple(view.knows)))
+    me.knows = view.knows.copy()
     factions = {me.id: me}
     for rival in view.rivals:
         factions[rival.id] = Faction(

@@ -48,13 +48,12 @@ def what_it_lacks(turn: Turn, faction: Faction, work: Work) -> Reason | None:
     if work.design:
         element = turn.rules.troops.elements[work.design.element]
         medium = turn.rules.terrain[region.terrain].medium
-        walks = "foot" in element.mobility or "mounted" in element.mobility
         if medium == "water" and not element.floats:
             return because("needs_dry_land", place=work.at)
         if (
             medium == "land"
             and element.floats
-            and not walks
+            and not element.walks
             and not (element.ship and region.coast)
         ):
             return because("needs_water", place=work.at)

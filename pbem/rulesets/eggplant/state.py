@@ -149,6 +149,10 @@ class Knowledge(Struct, gc=False):
     armies: list[SeenArmy] = []  # others', as the last turn ended
     characters: list[SeenCharacter] = []
 
+    def copy(self) -> "Knowledge":
+        """What it holds is frozen, so only the collections are new."""
+        return Knowledge(*(part.copy() for part in structs.astuple(self)))
+
 
 class Faction(Struct, omit_defaults=True, dict=True):
     id: str
@@ -256,5 +260,5 @@ class State(Struct):
 def _copy(faction: Faction) -> Faction:
     bare = structs.replace(faction, knows=Knowledge())
     copied = msgpack.decode(msgpack.encode(bare), type=Faction)
-    copied.knows = Knowledge(*(part.copy() for part in structs.astuple(faction.knows)))
+    copied.knows = faction.knows.copy()
     return copied

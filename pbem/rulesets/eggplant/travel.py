@@ -81,10 +81,6 @@ class Gait:
         return not self.obstacle(here, there) and self.can_stop(there)
 
 
-def _walks(element: Element) -> bool:
-    return "foot" in element.mobility or "mounted" in element.mobility
-
-
 def spare_room(rules: Rules, stacks: Sequence[Stack]) -> int:
     """At sea: room on the ships, less the weight of all that cannot swim."""
     elements = [(rules.troops.elements[stack.design.element], stack.count) for stack in stacks]
@@ -108,7 +104,7 @@ def _pace(rules: Rules, element: Element, *, riding: bool) -> _Pace:
     speeds = rules.movement.speeds
     if "flying" in element.mobility:
         return _Pace(speeds["flying"], speeds["flying"], flying=True)
-    if not _walks(element):
+    if not element.walks:
         return _Pace(speeds["naval"], speeds["naval"])
     mounted = riding or "mounted" in element.mobility
     on_land = speeds["mounted" if mounted else "foot"]
@@ -137,7 +133,7 @@ def _army_gait(
         rules,
         paces=tuple(dict.fromkeys(_pace(rules, element, riding=riding) for element in moving)),
         favored=favored,
-        enters_land=all(element.ship or _walks(element) for element in afloat),
+        enters_land=all(element.ship or element.walks for element in afloat),
         crosses_water=room + on_the_wing >= 0,
         rests_on_water=all_aboard,
         has_ships=any(element.ship for element in afloat),

@@ -42,6 +42,10 @@ class Element(Table, frozen=True):
     def floats(self) -> bool:
         return "coast" in self.mobility or "sea" in self.mobility
 
+    @property
+    def walks(self) -> bool:
+        return "foot" in self.mobility or "mounted" in self.mobility
+
 
 class Grade(Table, frozen=True):
     """A quality or a feature: the percentages that it adds, and what it takes to raise."""
