@@ -57,7 +57,7 @@ def tell(folder: Path, game: str, player: str, text: str) -> None:
 @click.option("--turn", type=click.IntRange(0), metavar="N", help="Else every turn.")
 @click.pass_obj
 def mail(folder: Path, game: str, player: str | None, turn: int | None) -> None:
-    """Show what players wrote, and their receipts and press."""
+    """Show the players' mail: what they sent, their receipts, and their press."""
     from pbem.host.incoming.correspondence import correspondence
     from pbem.host.incoming.directives import DIRECTIVES
 

@@ -137,7 +137,7 @@ def _in_editor(path: Path, text: str, check: Callable[[str], "Edit | None"]) -> 
 @click.option("--text", default="", metavar="TEXT|-", help="Your words, in place of its story.")
 @click.pass_obj
 def event(folder: Path, game: str, name: str, player: str, turn: int | None, text: str) -> None:
-    """Aim one of the game's random events at a faction."""
+    """Make one of the game's random events happen to a faction that you choose."""
     from pbem.host.history.edit_events import aim_event
 
     text = typed_text(text)

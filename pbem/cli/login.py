@@ -1,4 +1,4 @@
-"""The command that signs the mailbox in."""
+"""The `pbem login` command, which signs the site's mailbox in to Microsoft."""
 
 from pathlib import Path
 

@@ -73,7 +73,7 @@ def set_deadline(folder: Path, game: str, time: tuple[str, ...], note: str) -> N
 @NOTE
 @click.pass_obj
 def extend(folder: Path, game: str, hours: float | None, until: datetime | None, note: str) -> None:
-    """Put the deadline off."""
+    """Postpone the deadline."""
     from pbem.host.turns import deadline
 
     if hours is not None and (until or not hours > 0):

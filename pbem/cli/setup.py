@@ -207,7 +207,7 @@ def start(folder: Path, game: str) -> None:
 @click.argument("file", type=PATH)
 @click.pass_obj
 def backup(folder: Path, file: Path) -> None:
-    """Write a safe copy of the whole site to one file."""
+    """Back up the whole site to one file, and check the copy for damage."""
     from pbem.host.admin.backup import back_up
 
     with reading(folder) as site:

@@ -85,7 +85,7 @@ def run(folder: Path, game: str, turn: int | None, dry_run: bool) -> None:
 @click.argument("file", metavar="FILE|-", type=click.File("rb"))
 @click.pass_obj
 def receive(folder: Path, file: BinaryIO) -> None:
-    """Take one raw message, as if it had been fetched."""
+    """Handle one raw email from a file, as if it had arrived in the mailbox."""
     from pbem.host.incoming import inbox
 
     raw, size = inbox.read_raw(file)  # before the lock: a pipe may be slow
@@ -119,7 +119,7 @@ def submit(folder: Path, game: str, player: str, file: Path) -> None:
 @click.command()
 @_orders_file_arguments
 def check(folder: Path, game: str, player: str, file: Path) -> None:
-    """Check orders in a text file, and file nothing."""
+    """Check the orders in a text file without submitting them."""
     from pbem.host.incoming.orders_file import submit_file
 
     with reading(folder) as site:

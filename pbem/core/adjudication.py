@@ -1,4 +1,7 @@
-"""Defines `Adjudication`, a turn being resolved, and runs trial turns to check orders."""
+"""The `Adjudication` class holds a turn's data while the turn is resolved.
+
+This module also checks orders by running trial turns.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar

@@ -132,9 +132,10 @@ class Option(Struct, frozen=True, kw_only=True):
 
 
 class Step(Struct, frozen=True, array_like=True, gc=False):
-    """The last step of a route. Following `before` from Step to Step traces the route backwards.
+    """One step of a route, which records the place that it comes from.
 
-    In JSON, a Step is written as the list [before, arrives, word].
+    To trace a route, start at its end and follow `before` back. In JSON, a Step is the list
+    [before, arrives, word].
     """
 
     before: str  # the place that it comes from

@@ -1,4 +1,4 @@
-"""Delays importing a package's functions and dicts until they are used, to speed up start-up."""
+"""Speeds up start-up by importing a package's functions and dicts only when first used."""
 
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
@@ -19,7 +19,7 @@ class Deferred:
         return getattr(import_module(f"{self._package}.{module}"), name)
 
     def __call__(self, path: str) -> Callable[..., Any]:
-        """Returns a function that imports and calls the real function at `path`."""
+        """Returns a stand-in for the function at `path`, which imports it only when called."""
 
         def stand_in(*arguments: Any, **keywords: Any) -> Any:
             return self.load(path)(*arguments, **keywords)

@@ -13,7 +13,10 @@ EVERYONE = ("*",)
 
 
 class Event(Struct, frozen=True, tag=True, tag_field="event"):
-    """Something that happened. Its text is in the ruleset's events.toml, under its class's name."""
+    """Something that happened in a turn.
+
+    The wording is in the ruleset's events*.toml files, where the key is the event's class name.
+    """
 
 
 E = TypeVar("E", bound=Event)

@@ -1,4 +1,7 @@
-"""A map as a ruleset describes it; `pbem.report` draws it as a picture and as text."""
+"""The records with which a ruleset describes a map.
+
+`pbem.report` draws the map from them, as an image and as text.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal

@@ -51,7 +51,10 @@ def data_file(data: object, library: str, *sources: str) -> tuple[str, str]:
 
 
 def prebuilt_data(library: str, *sources: str) -> Any:
-    """Returns the data that was made from these sources when the wheel was built, or None."""
+    """Returns the data made from `sources` when the pbem package was built.
+
+    Returns None if the package has no such data for this version of `library`.
+    """
     names: dict[str, Any] = {}
     if code := prebuilt_code(library, *sources):
         exec(code, names)

@@ -1,4 +1,4 @@
-"""The parts that every ruleset's scenarios share: a heading, a map drawn in text, and `Mistake`."""
+"""What all rulesets' scenarios share: basic fields, a text map and the `Mistake` error."""
 
 import re
 from collections import Counter

@@ -1,10 +1,13 @@
-"""Where a package keeps its grammar, templates and tables."""
+"""Finds a package's data folders, such as its grammar, templates and tables."""
 
 from importlib import import_module
 from pathlib import Path
 
 
 def shipped(folder: str, package: str = "pbem") -> Path:
-    """The path of a data folder: inside the package if installed, or beside it in a checkout."""
+    """Returns the path of a data folder that comes with the package.
+
+    The folder is inside an installed package. In a checkout, it is next to the package.
+    """
     home = Path(str(import_module(package).__file__)).parent
     return home / folder if (home / folder).is_dir() else home.parent / folder

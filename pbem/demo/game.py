@@ -133,9 +133,9 @@ class Demo:
             return game_status(site, find_game(site, game))
 
     def leave_to_bots(self, players: Sequence[MailPlayer]) -> None:
-        """Hands these seats from the demo's mail-playing bots to the host's built-in bots.
+        """Lets the host's built-in bots take over these players' seats.
 
-        The built-in bots need no mail servers, so they can play on after the demo.
+        Unlike the demo's own bots, they need no mail servers, so they can play on after the demo.
         """
         with self._site() as site, site.transaction():
             for player in players:

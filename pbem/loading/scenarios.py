@@ -62,7 +62,7 @@ def find_scenario(name: str) -> Path:
 
 
 def tiles_beside(tiled: Path) -> Path:
-    """Returns the path of the image of a Tiled map's tiles: isle.tmx gives isle-tiles.png."""
+    """Returns the path of a Tiled map's tile image: isle.tmx gives isle-tiles.png."""
     return tiled.with_name(f"{tiled.stem}-tiles.png")
 
 

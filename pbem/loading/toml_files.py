@@ -221,7 +221,10 @@ def _entry(table: Data, name: str, shape: inspect.Type, path: str, source: str) 
 
 
 def _remedy_for_new_row(name: str, names: Iterable[str]) -> str:
-    """Returns a hint that a row's `name` may be a typo for one of `names`, or ""."""
+    """Returns a hint that the row's `name` may be a typo for one of `names`.
+
+    Returns "" if no other name is close to it.
+    """
     meant = closest(name, (other for other in names if other != name))
     return f"Add that key if it is new, or correct its name if you meant {meant}." if meant else ""
 

@@ -1,6 +1,6 @@
 """Builds an outgoing message as 7-bit bytes, with headers that mark it as automatic.
 
-The message can safely hold any text.
+Any text is safe to pass in, because it is cleaned and encoded as needed.
 """
 
 import re

@@ -118,7 +118,10 @@ def _other_folders(mailbox: Mailbox) -> dict[str, bool]:
 
 
 class _Folder:
-    """Reads one folder, skipping the messages that the server cannot deliver."""
+    """Reads one IMAP folder, skipping any message that fails to download.
+
+    The next fetch tries the skipped messages again.
+    """
 
     def __init__(
         self, mailbox: Mailbox, name: str, spam: bool, cursors: Mapping[str, Cursor]
@@ -214,7 +217,7 @@ class _Folder:
         return ""
 
     def _forget_deleted(self) -> None:
-        """Removes from the list of missed messages any that are no longer on the server.
+        """Forgets any missed messages that are no longer on the server.
 
         Another mail program may delete a message while we are fetching it (RFC 2180, 4.1).
         """

@@ -62,7 +62,10 @@ def _decoded(words: re.Match[str]) -> str:
 
 
 def sender(message: Message) -> str:
-    """Returns the address in the From header, or "" if it is missing, invalid or one of several."""
+    """Returns the address in the From header.
+
+    Returns "" unless the message has exactly one From header, holding exactly one valid address.
+    """
     if len(values(message, "From")) != 1:
         return ""
     text = without_comments(first(message, "From"))

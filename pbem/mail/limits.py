@@ -1,4 +1,4 @@
-"""Limits on the size and complexity of incoming mail, which anybody can send."""
+"""Limits the size and complexity of incoming mail, since anybody can write to the site."""
 
 from pbem.core.errors import PbemError
 

@@ -134,7 +134,7 @@ def marked(lines: Iterable[Line]) -> list[Line]:
 
 
 def _without_false_signatures(lines: list[Line]) -> list[Line]:
-    """Returns the lines, and unmarks the signature if it begins with a directive.
+    """Treats a signature as ordinary text if it begins with a directive.
 
     On an iPhone it is easy to type a directive, such as `#orders`, in the signature by accident.
     """
@@ -227,7 +227,7 @@ def attribution_length(lines: Sequence[str], marks_follow: bool) -> int:
 
 
 def _starts_quoted_headers(lines: Sequence[str]) -> bool:
-    """Whether these lines start with the From, Sent, To and Subject of a quoted message."""
+    """Whether the lines begin with a quoted message's headers, such as From and Sent."""
     if _ORIGINAL.match(lines[0]):
         return True
     ruled = bool(_RULE.match(lines[0])) and len(lines) > 1

@@ -126,7 +126,11 @@ def attachments(message: Message) -> tuple[Attachment, ...]:
 
 
 def _own_parts(part: Message) -> Iterator[Message]:
-    """Yields the innermost parts of a MIME message that may be attachments."""
+    """Yields each MIME part that could be an attachment.
+
+    It looks inside multipart containers, but skips attached emails and alternative versions of the
+    body.
+    """
     if not part.is_multipart():
         yield part
     elif part.get_content_maintype() == "multipart":

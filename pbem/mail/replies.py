@@ -23,7 +23,10 @@ def _pattern(*choices: str) -> re.Pattern[str]:
 
 
 def _status(code: str) -> str:
-    """A regular expression that matches the status code, but not inside an IP address."""
+    """Returns a regular expression that matches the status code `code`.
+
+    The same digits inside an IP address do not match.
+    """
     return rf"(?<![\d.]){code}(?!\.?\d)"
 
 

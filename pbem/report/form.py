@@ -28,10 +28,10 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str) -> Trusted:
-    """Returns a marker that `order_form` replaces with the player's repeating orders for `slot`.
+    """Returns a marker for where the player's repeating orders for `slot` go in the form.
 
-    The template form.txt calls this. Orders have the same slot if giving one of them replaces the
-    other.
+    The template form.txt calls this, and `order_form` fills in the orders. Two orders share a slot
+    if giving one replaces the other.
     """
     return Trusted(f"\n{_SLOT}{oneline(slot)}\n")
 

@@ -1,4 +1,7 @@
-"""The GM's report: the whole state and the whole map, in the same formats as a player's."""
+"""The GM's report, which shows the whole state and the whole map.
+
+It comes in the same formats as a player's report.
+"""
 
 from base64 import b64encode
 from collections.abc import Sequence

@@ -200,10 +200,10 @@ class Templates:
         overrides: Path | None = None,
         in_time: Callable[[Callable[[], str]], str] = lambda work: work(),
     ) -> None:
-        """Sets up the folders in which templates are looked for.
+        """Sets up the folders to search for templates.
 
-        `overrides` is the folder of the site's own templates. `in_time` limits how long those may
-        take to render: it runs a function, and raises TimeoutError if the function is too slow.
+        `overrides` is the folder of the site's own templates. They are rendered through `in_time`,
+        which calls a function and raises TimeoutError if the call takes too long.
         """
         self._in_time = in_time
         self.ruleset = ruleset
@@ -270,7 +270,10 @@ class Templates:
 
 
 def prebuild_templates() -> Iterator[tuple[str, str]]:
-    """Compiles pbem's templates for the wheel. Yields each Python file's name and text."""
+    """Compiles the templates in advance, to be shipped in the pbem package.
+
+    Yields (file name, text) for each Python file that it generates.
+    """
     from jinja2.meta import find_referenced_templates
 
     home = shipped("templates")

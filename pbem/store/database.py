@@ -157,7 +157,10 @@ class Database:
         return self._keys[table]
 
     def copy_to(self, path: Path) -> None:
-        """Writes a consistent copy of the database to one file, even while it is in use."""
+        """Copies the database to one file.
+
+        The copy is consistent even if the database is in use.
+        """
         try:
             path.touch(0o600)
             with closing(sqlite3.connect(path)) as copy:

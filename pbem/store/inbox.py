@@ -1,4 +1,7 @@
-"""Stores received mail, and records which seats' passwords each message contained."""
+"""Stores received mail.
+
+For each message, it also records the seats whose passwords were in it.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

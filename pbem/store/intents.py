@@ -1,7 +1,7 @@
-"""Stores three private facts about each player's turn. Other players never see them.
+"""Stores each player's vote, WAIT request and bad-lines flag for a turn.
 
-The facts are the player's vote, whether they sent WAIT to stop the turn from running early, and
-whether their orders had bad lines.
+WAIT stops the turn from running early, and the flag says that the player's latest orders had bad
+lines. Other players never see any of these.
 """
 
 from datetime import datetime

@@ -1,4 +1,7 @@
-"""Stores the letters between players, so that a quotation of one can be checked later."""
+"""Stores the letters that players send each other.
+
+When a player later quotes a letter, the quotation can be checked against the original.
+"""
 
 from msgspec import Struct
 

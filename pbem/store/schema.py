@@ -167,7 +167,7 @@ _TITLES_IN_FORMAT_1 = {
 
 
 def _topic_for(title: str) -> str | None:
-    """Returns the format 2 key of the alarm that format 1 stored under `title`.
+    """Converts an alarm's title (database format 1) to its key (format 2).
 
     The key has the form CODE:GAME:PLAYER:DETAIL. An unknown title gives None.
     """

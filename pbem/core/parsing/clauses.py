@@ -120,7 +120,7 @@ def _idle_words(sentence: Sentence, clause: Clause) -> list[int]:
 
 
 def _is_in_turn(sentence: Sentence, clause: Clause, index: int) -> bool:
-    """Whether it is the turn of slot `index` to take a value typed without a link like "to"."""
+    """Whether slot `index` may take the next value when no word like "to" comes first."""
     form = clause.form
     # Values of the same kind must be typed in the same sequence as their slots. A count must be
     # next to the thing that it counts.
@@ -167,7 +167,10 @@ def _with_value(sentence: Sentence, clause: Clause, index: int) -> Iterator[Clau
 
 
 def _lists(sentence: Sentence, slot: Slot, first: Value) -> Iterator[Value]:
-    """Yields the lists of units that begin with `first`, such as "A1, A2 and A3"."""
+    """Yields each list of units whose first item is `first`.
+
+    For "A1, A2 and A3", it yields the list A1, A2 and then the list A1, A2, A3.
+    """
     at = first.end
     while _IN_LISTS.intersection(sentence.words[at : at + 1]):
         at += 1

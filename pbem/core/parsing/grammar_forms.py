@@ -1,6 +1,7 @@
-"""Lists the forms of order that a grammar allows, such as "GIVE <number> TO <HANDLE>".
+"""Lists the order patterns in a grammar, such as "GIVE <number> TO <HANDLE>".
 
-These forms are used for any verb that has no everyday wordings of its own.
+These patterns are called forms. The parser falls back on them when the ruleset's wording files have
+no entry for a verb.
 """
 
 from collections.abc import Iterator, Mapping
@@ -43,10 +44,10 @@ def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iter
 
 
 def _each_keyword_is_typed(is_keyword: list[bool]) -> bool:
-    """Whether a player would have to type each of a form's keywords, to match the form.
+    """Whether a line can match the form only if the player types all its keywords.
 
-    That is so if each keyword either opens the form or comes directly before a value, as TO does in
-    "TO <HANDLE>". `is_keyword` has one entry for each word of the form.
+    This is true if every keyword is among the opening keywords or comes just before a value, like
+    TO in "TO <HANDLE>". `is_keyword` has one entry for each word of the form.
     """
     shape = "".join("k" if keyword else "v" for keyword in is_keyword).lstrip("k")
     return "kk" not in shape and not shape.endswith("k")

@@ -1,7 +1,7 @@
-"""Cuts a line into the grammar's tokens, trying only the kinds of token that may come next.
+"""Splits a line into tokens, trying only the kinds that the grammar allows next.
 
-It follows the same rules as Lark's contextual lexer, but starts faster. Lark's lexer compiles a
-regular expression for each state of the parser. That takes longer than parsing a usual turn.
+This lexer follows the same rules as Lark's contextual lexer, but starts faster. Lark's compiles a
+regular expression for each parser state, which takes longer than parsing a typical turn's orders.
 """
 
 import re

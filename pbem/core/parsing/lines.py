@@ -86,9 +86,9 @@ class Viewpoint(Protocol):
         """The names that the player knows, including any that these orders create."""
 
     def problems(self, orders: Sequence[Order]) -> Mapping[int, str]:
-        """Checks the orders, and returns {index: reason} for each order that has a problem.
+        """Checks the orders, and returns {index: reason} for each one that has a problem.
 
-        If an order has a problem but might still work, its reason is the empty string.
+        The reason says why the order can never work. It is "" if the order might still work.
         """
 
 
@@ -176,9 +176,10 @@ def _words_in_names(order: Order) -> list[str]:
 
 
 def _read_loosely(reader: Reader, loose: Sequence[_Draft], drafts: Sequence[_Draft]) -> None:
-    """Reads each line in `loose` as everyday wording, and updates the line's orders.
+    """Rereads each line in `loose`, allowing everyday wording, and updates its orders.
 
-    `drafts` is the whole block. The lines may use any names that its orders create.
+    `drafts` holds all the lines of the block. A line may use a name that any order in the block
+    creates.
     """
     reader.learn_names(_orders(drafts))
     for draft in loose:
@@ -224,10 +225,10 @@ def _without_every_turn(reader: Reader, text: str) -> str:
 
 
 def _is_as_good(parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft) -> bool:
-    """Whether `parsed` is as good as `reading`, and so should be kept.
+    """Whether to keep `parsed`, because it fits the line at least as well as `reading`.
 
-    `parsed` is what the strict grammar made of the line. `reading` is what the line means as
-    everyday wording.
+    `parsed` comes from reading the line by the strict grammar. `reading` comes from reading it as
+    everyday words.
     """
     old, new = (" ".join(order.text for order in orders) for orders in (parsed, reading))
     # The two may differ only in the spelling of names.

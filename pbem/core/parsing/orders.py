@@ -109,7 +109,10 @@ class OrderParser:
 
     @cached_property
     def wording(self) -> "Wording":
-        """The game's everyday wordings. They are loaded only when a line needs them."""
+        """The everyday words that players may use in this game's orders, such as synonyms.
+
+        They are loaded only when a line needs them.
+        """
         from pbem.core.parsing.wording import Wording
 
         files = [path.read_text("utf-8") for path in self._wording_files]
@@ -154,7 +157,7 @@ class OrderParser:
         return ForSeveral(tuple(self.parse(" ".join([*before, unit, *after])) for unit in units))
 
     def examples(self, line: str) -> list[str]:
-        """Returns example orders for the verb that starts the line, even if it is misspelt."""
+        """Returns example orders for the verb that starts the line. The verb may be misspelt."""
         word = line.partition(" ")[0].upper()
         return self._examples.get(word) or self._examples.get(closest(word, self.verbs), [])
 

@@ -45,10 +45,9 @@ class _Step(NamedTuple):
 
 
 class Reader:
-    """Reads the lines of one block of orders as everyday wording.
+    """Parses one block of orders that may be written in everyday words.
 
-    A Reader has a limit on its total work. Once the limit is reached, it treats new lines as
-    unreadable.
+    A Reader may do only a limited amount of work. After that, it treats new lines as unreadable.
     """
 
     def __init__(
@@ -66,10 +65,9 @@ class Reader:
         self._readings: dict[str, list[Reading]] = {}
 
     def learn_names(self, orders: Sequence[Order]) -> bool:
-        """Updates the known names to include any that `orders` create.
+        """Adds the names that `orders` create to the known names.
 
-        Returns True if lines that were read earlier should be read again, as the names have
-        changed.
+        Returns True if the names have changed, so that earlier lines must be read again.
         """
         known, self._names, self._naming_orders = self._names, None, orders
         if known is None or known.all == self.names.all:

@@ -1,4 +1,7 @@
-"""Gives each kind of token in common.lark a canonical spelling, and a name for errors."""
+"""How to spell each kind of token in common.lark, and what error messages call it.
+
+For example, the canonical spelling of the direction north-east is NE.
+"""
 
 import re
 from collections.abc import Callable

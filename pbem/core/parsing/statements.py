@@ -148,7 +148,7 @@ def _read(parser: _Metered, typed: _Typed) -> Statement:
 
 
 def _read_with_wraps(parser: _Metered, typed: Sequence[_Typed]) -> tuple[Statement, int]:
-    """Parses the first line, joining on any later lines that were wrapped from it.
+    """Parses the first line, rejoining it first if a mail program split it into several.
 
     Returns the statement and the number of lines used.
     """

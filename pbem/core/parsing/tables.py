@@ -30,7 +30,10 @@ def make_parser(
 
 
 def prebuild_tables(grammar: str, import_paths: Sequence[str]) -> tuple[str, str]:
-    """Builds a grammar's parse tables for the wheel. Returns a Python file's name and text."""
+    """Builds a grammar's parse tables in advance, to be shipped in the pbem package.
+
+    Returns (file name, text) for a Python file that holds the tables.
+    """
     lark, keywords = _analyse(grammar, import_paths, None)
     data, memo = lark.memo_serialize([TerminalDef, Rule])
     data["options"] |= {"edit_terminals": None, "import_paths": []}

@@ -55,7 +55,7 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Returns what an order would write for the thing whose name is exactly `called`.
+        """Looks up the exact name `called`, and returns the text that stands for it in orders.
 
         The result is a list, since several things of one kind may have the same name.
         """
@@ -188,7 +188,10 @@ class Sentence:
         return [may_need_quotes(name) for name in found]
 
     def _synonyms(self, words: Phrase) -> list[str]:
-        """Looks up `words` and their singular among the synonyms, and returns what they mean."""
+        """Returns the standard words for which the phrase `words` is a synonym.
+
+        The phrase is looked up as typed, and again with its last word made singular.
+        """
         synonyms, singular = self.wording.synonyms, (*words[:-1], stem(words[-1]))
         return [synonyms[phrase] for phrase in (words, singular) if phrase in synonyms]
 
@@ -212,7 +215,7 @@ class Sentence:
         return []
 
     def _loosely(self, kinds: list[str], words: Phrase) -> list[str]:
-        """Returns the known names for which `words` could be a synonym or an abbreviation."""
+        """Returns the known names that `words` could mean, as a synonym or an abbreviation."""
         synonyms, meant = self.wording.synonyms, self._synonyms(words)
         found = [name for kind in kinds for m in meant for name in self._names.exactly(kind, m)]
         if len(words) > 1:

@@ -58,7 +58,7 @@ class Phrases:
             self._by_first_word.setdefault(phrase[0], []).append(phrase)
 
     def ends(self, words: Phrase, start: int) -> list[int]:
-        """Finds the phrases that occur at `words[start]`, and returns where each one ends."""
+        """Returns the index just past each known phrase that begins at `words[start]`."""
         candidates = self._by_first_word.get(words[start], ()) if start < len(words) else ()
         return [start + len(p) for p in candidates if words[start : start + len(p)] == p]
 
@@ -87,7 +87,7 @@ class Slot:
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """The pattern of one order, such as GIVE ... TO ..., and the everyday words for that order."""
+    """The pattern of one order, such as GIVE ... TO ..., and other words to write it with."""
 
     parts: tuple[str | Slot, ...]
     slots: tuple[Slot, ...]
@@ -143,7 +143,10 @@ class Wording:
         grammar_forms: Callable[[set[str]], Iterable[str]],
         verbs: Iterable[str],
     ) -> None:
-        """Builds the wordings from the TOML texts in `files`."""
+        """Reads the everyday words and phrases that players may use in orders.
+
+        Each item of `files` is the text of a TOML file, not its path.
+        """
         file = _merged(files)
         self._links = file.links
         self.fillers, self.openers = _phrases(file.fillers), _phrases(file.openers)

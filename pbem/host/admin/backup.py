@@ -1,4 +1,7 @@
-"""Backs a site up to one file: a copy of the database, with the settings and templates inside."""
+"""Backs up a site to one file.
+
+The file is a copy of the database, to which the site's settings and templates are added.
+"""
 
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +31,7 @@ _PATTERNS = (
 def back_up(site: Site, target: Path) -> None:
     """Writes a backup of the site to `target`.
 
-    It is written under a temporary name, and renamed only once it has been checked for damage.
+    The backup has a temporary name until it has been checked for damage.
     """
     with written_whole(target, _check_target) as partial:
         site.store.db.copy_to(partial)

@@ -1,4 +1,4 @@
-"""Deleting a game that has not started, or is over."""
+"""Deletes a game. The game must be over, or not yet started."""
 
 from contextlib import suppress
 

@@ -33,5 +33,8 @@ class EditChecker:
         return check_edit(self._site, self._game, self._before, changes)
 
     def check_text(self, text: str) -> Edit | None:
-        """Checks the changes that the GM made to the text from `state_as_text`."""
+        """Checks the GM's edits to the game's state, and returns None if nothing would change.
+
+        `text` is an edited copy of what `state_as_text` returned.
+        """
         return check_edit(self._site, self._game, self._before, read_edited(self._tree, text))

@@ -67,7 +67,7 @@ class SiteStatus(Struct, frozen=True):
 
 
 def site_status(site: Site, games: Sequence[GameStatus] = ()) -> SiteStatus:
-    """The site's status, including any troubles listed in `games`."""
+    """Returns the site's status, with its own troubles and those of the given `games`."""
     waiting = len(site.store.outbox.waiting())
     failures: dict[str, str] = {}
     troubles = [*open_troubles(site), *(found for game in games for found in game.troubles)]

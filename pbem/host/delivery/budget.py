@@ -72,9 +72,9 @@ def next_batch(site: Site, tried: Collection[int]) -> list[Outgoing]:
 
 
 class _Ledger(Struct):
-    """Counts the messages left in the daily limit, and those used by each game and player.
+    """Tracks how many more messages may be sent under the daily limit.
 
-    The counts cover the last 24 hours.
+    It also counts the messages sent for each game and each player in the last 24 hours.
     """
 
     left: int
@@ -96,9 +96,10 @@ class _Ledger(Struct):
         return self.left > self.reserved + self._kept_for_games(mail) + self._kept_for_seats(mail)
 
     def _kept_for_games(self, mail: Outgoing) -> int:
-        """Returns how much of the daily limit is kept for other games and for more urgent mail.
+        """Returns how many messages of the daily limit are reserved, so `mail` cannot use them.
 
-        `mail` may not use that part of the limit.
+        They are reserved for other games and for more urgent mail. Returns 0 if `mail` fits in its
+        own game's share.
         """
         rank = priority(mail.kind)
         # A mail that fits in its own game's share need leave nothing for the other shares.

@@ -88,10 +88,10 @@ def draw_alone(site: Site, mail: Outgoing) -> bytes:
 
 
 def with_full_period(site: Site, mail: Outgoing) -> Game | None:
-    """If `mail` is a late report, returns an unsaved copy of its game with a later deadline.
+    """Works out a later deadline if `mail` is a late report, and otherwise returns None.
 
-    That deadline gives the players the usual time for their orders. For any other mail, it returns
-    None.
+    The result is an unsaved copy of the game, whose deadline gives the players the usual time for
+    their orders.
     """
     if mail.kind != Kind.REPORT:
         return None

@@ -137,7 +137,7 @@ class _Round:
         return True
 
     def _take_maps(self) -> Maps:
-        """Removes and returns the maps that threads began to paint in advance."""
+        """Returns the maps that background threads started painting, and empties `_maps`."""
         maps, self._maps = self._maps, {}
         if maps:
             # `draw_together` counted a try in case the painting killed the process. It did not.
@@ -185,9 +185,9 @@ class _Round:
             count_message(site)
 
     def _weigh_doubts(self, most: int) -> None:
-        """Stops the sending, by raising an error, if the server seems to have blocked our account.
+        """Raises an error to stop sending if the server seems to have blocked our account.
 
-        The sign of a block is that `most` recipients in a row are refused for no clear reason.
+        We suspect this when the server refuses `most` recipients in a row for no clear reason.
         """
         from pbem.mail.send import taking_no_mail
 

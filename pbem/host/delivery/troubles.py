@@ -19,7 +19,10 @@ _OF_UNSENT_MAIL = ("mail_refused", "gm_refused", "answers_refused", "cannot_draw
 
 
 def review_troubles(site: Site, *, is_connected: bool = False) -> None:
-    """Raises an alarm for each trouble with unsent mail, and clears those that have ended."""
+    """Opens an alarm for each problem that affects unsent mail.
+
+    It also clears the alarms for problems that have ended.
+    """
     outbox, alarms = site.store.outbox, open_alarms(site)
     is_outage = not is_connected and Topic("cannot_send") in alarms  # which says it all
     unsent = [mail for mail in outbox.unsent() if not _expire(site, mail)]
@@ -39,7 +42,10 @@ def review_troubles(site: Site, *, is_connected: bool = False) -> None:
 
 
 def _expire(site: Site, mail: Outgoing) -> bool:
-    """Erases `mail` if it is to a stranger and we gave up on it days ago. Returns True if so."""
+    """Erases mail to a stranger, days after the host stopped trying to send it.
+
+    Returns whether `mail` was erased.
+    """
     # Strangers must not be able to fill the outbox. Mail for a player or a GM is kept.
     is_for_nobody = mail.state == "dropped" and not (mail.player or is_for_gm(mail))
     if is_for_nobody and site.now - mail.due > _KEPT_FOR_NO_SEAT:
@@ -97,7 +103,7 @@ def tell_of_hangs(site: Site) -> None:
 
 
 def _forget_hangs(site: Site, unsent: list[Outgoing]) -> None:
-    """Forgets the failed tries of reports that have left the outbox, and clears their alarms."""
+    """Clears the alarms and try counts for reports that hung but have now left the outbox."""
     reports = [mail for mail in unsent if mail.entry is not None]
     wanted = {*map(drawing_of, reports), *(drawing_together(mail.game) for mail in reports)}
     for topic in _tried(site, "report_hangs", "reports_hang"):

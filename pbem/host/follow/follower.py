@@ -1,4 +1,7 @@
-"""The loop of `--follow`, which ticks and then waits. Each tick opens the site anew."""
+"""The loop behind `--follow`: it runs a tick, waits, and repeats.
+
+Each tick opens the site again.
+"""
 
 import time
 from collections.abc import Callable
@@ -132,9 +135,10 @@ class Follower:
             self._outages = 0
 
     def _fault_of_watch(self, site: Site) -> list[str]:
-        """Returns a list with one warning if the connection that watches for new mail has failed.
+        """Returns a warning if watching for new mail has failed, as a list of one or none.
 
-        Otherwise the list is empty. The stored fault is cleared, so each failure is reported once.
+        Each failure is reported at most once. There is no warning if the tick also failed to reach
+        a server.
         """
         why, self._watch.fault = self._watch.fault, ""
         # `_heeds_mail` is false if the tick also failed to reach a server. No warning is needed

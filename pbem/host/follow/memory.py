@@ -1,4 +1,4 @@
-"""Keeps the memory of the long-running `--follow` process from growing."""
+"""Stops the long-running `--follow` process from using more and more memory."""
 
 import gc
 import sys

@@ -1,4 +1,4 @@
-"""Finds the times and the changed files that should wake `--follow` for a tick."""
+"""Tells `--follow` when the next work is due, and which files to watch for changes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -149,9 +149,9 @@ class _Replay:
         self.stages.append(_Stage(step, handles, is_checked))
 
     def _base_of(self, step: Step) -> _Stage | None:
-        """Returns the stage of the replay that `step` continues from, or None for the setup.
+        """Returns the replay stage that `step` continues from, or None if `step` is the setup.
 
-        It also removes any later, rolled-back stages from `self.stages`, and raises a PbemError if
+        Later stages that were rolled back are removed from `self.stages`. Raises a PbemError if
         `step` is out of sequence.
         """
         after = step.turn - 1 if step.kind == "turn" else step.turn
@@ -171,10 +171,10 @@ class _Replay:
         return self.stages[-1]
 
     def _count(self, step: Step) -> None:
-        """Notes in the verdict whether this step was an edit, or was undone, corrected or reopened.
+        """Adds the step's turn to the verdict if it was edited, undone, corrected or reopened.
 
-        It raises a PbemError if a turn's attempt number is out of sequence, since that would mean
-        that the GM had secretly rerolled the turn.
+        Raises PbemError if the turn's attempt number is out of sequence. That would mean that the
+        GM had secretly rerolled the turn.
         """
         if step.undone and step.outcome.over:
             self.verdict.revived.append(step.turn)

@@ -1,4 +1,4 @@
-"""Checks that each step in a game's record claims a version of the rules that really existed."""
+"""Checks that the rules version named in each step of a game's record really existed."""
 
 import re
 
@@ -12,7 +12,10 @@ _FIRST_RELEASE = (1, 0, 0)
 
 
 def require_real_version(ruleset: AnyRuleset, step: Step) -> None:
-    """Raises a PbemError if the step's rules version did not exist in the step's pbem release."""
+    """Checks that a history step names a version of the rules that really existed.
+
+    Raises a PbemError if the pbem release that made the step never had that version.
+    """
     # A ruleset from another package may claim any version from 1.
     is_real = step.rules_version >= 1 and (ruleset.package != "pbem" or _was_shipped(ruleset, step))
     if not is_real:

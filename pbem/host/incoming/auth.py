@@ -127,9 +127,10 @@ class Incoming:
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
     def may_trouble_a_player(self) -> bool:
-        """Uses up this message's one chance to cause a mail to another player, such as a warning.
+        """Whether this message may cause a mail, such as a warning, to another player.
 
-        Returns True on the first call, and False on later calls. For spam it always returns False.
+        Each message may cause only one, so only the first call returns True. For spam, every call
+        returns False.
         """
         is_first = not self._has_troubled_a_player
         self._has_troubled_a_player = True
@@ -174,7 +175,10 @@ class Request(OpenRequest):
 
     @cached_property
     def gm_passwords(self) -> set[str]:
-        """If the player is also a GM, returns any of their GM passwords found in the message."""
+        """The player's own GM passwords that appear in the message, so they can be hidden.
+
+        The set is empty unless the player is also a GM.
+        """
         return self.incoming.gm_passwords_of(self.player.addresses)
 
     def answer(self, kind: str, **context: object) -> None:

@@ -62,7 +62,7 @@ def _of_seat(site: Site, game: Game, handle: str, table: Table) -> list[Item]:
 
 
 def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple[str, set[str]]:
-    """Returns (the message's text for one seat, every password in the message).
+    """Returns (the text that concerns one seat, all the passwords in the message).
 
     The text leaves out blocks for other seats and games, and lines quoted from earlier mail.
     """
@@ -87,7 +87,10 @@ def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple
 
 
 def _without_other_seats(text: str, game: Game) -> str:
-    """Masks the #orders lines for other games, which would reveal the player's handles there."""
+    """Masks any #orders line that names another game.
+
+    Such a line would reveal the player's handle in that game.
+    """
     # An answer may end with an order form for each of the player's games.
     return re.sub(rf"(?m)^( *#orders )(?!{game.name} )\S+ .*", rf"\1{MASK}", text)
 

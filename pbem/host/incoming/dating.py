@@ -24,10 +24,10 @@ _MOST_REFERENCES = 3
 
 
 def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | None:
-    """Calls `action`, passing it the time when the player wrote the block.
+    """Calls `action` with the time when the block was written, and returns the result.
 
-    If the action raises one of the refusals in `_REFUSED_FOR_DATE`, this answers the sender and
-    returns None.
+    If the action refuses the block as too old or too late (see `_REFUSED_FOR_DATE`), the sender is
+    told and None is returned.
     """
     try:
         return action(_when_written(request))
@@ -43,7 +43,10 @@ def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | N
 
 
 def note_date(request: Request, code: str) -> None:
-    """Adds the note `code` to the answer, quoting the message's Date in the game's time zone."""
+    """Adds a note to the answer that gives the message's Date in the game's time zone.
+
+    `code` says which note to add.
+    """
     date = settings_of(request.site, request.game).schedule.local(request.incoming.message.written)
     request.block = request.block.noting(code, date=date)
 
@@ -67,9 +70,10 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """Returns when we refused this block as old or late, if the player has now sent it again.
+    """If this block was refused as old or late and then sent again, returns when we refused it.
 
-    Otherwise returns None. It also records the new message, in case that is delivered twice.
+    Returns None for any other block. It also records the new message, so that a second delivery of
+    it does not count as sending again.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
@@ -81,9 +85,10 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """If this reply is dated before the mail that it answers, returns when we sent that mail.
+    """Returns the time we sent our mail, if the reply to it has an earlier Date.
 
-    Otherwise returns None. It also saves the reply's date, to compare with later replies.
+    Returns None otherwise, or if the reply is dated before the previous reply to the same mail. The
+    reply's Date is saved for that comparison.
     """
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}

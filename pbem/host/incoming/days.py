@@ -92,11 +92,10 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Splits a holiday's text into (first day, end day, days), or returns None if unreadable.
+    """Parses a holiday's dates into (first day, end day, days), or None if unreadable.
 
-    If there is no end day, `days` is the holiday's length: "3 days" gives (None, None, 3).
-    Otherwise `days` moves the end day: "back Monday" gives (None, Monday, -1), as the last day away
-    is Sunday.
+    With no end day, `days` is the length: "3 days" gives (None, None, 3). Otherwise, add `days` to
+    the end day to get the last day away: "back Monday" gives (None, Monday, -1).
     """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):
@@ -166,9 +165,9 @@ def _in_figures(written: _Written, figures: re.Match[str]) -> _Written:
 
 
 def _named(word: str, names: str) -> int:
-    """The place of `word` among `names`, counting from 1, or 0 if it is not there.
+    """Returns the position of `word` in `names`, counting from 1, or 0 if it is missing.
 
-    The word may be abbreviated: "feb" gives 2 among the names of the months.
+    The word may be cut to three letters or more: among the months, "feb" gives 2.
     """
     places = (place for place, name in enumerate(names.split(), 1) if name.startswith(word))
     return next(places, 0) if len(word) >= 3 else 0

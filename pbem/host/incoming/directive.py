@@ -1,4 +1,4 @@
-"""Defines `Directive`, which describes one directive, and `Table`, which holds them all."""
+"""Defines `Directive`, for one directive such as #orders, and `Table`, for all of them."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -114,7 +114,10 @@ def _blocks_in_file(lines: Sequence[Line], table: Table) -> list[Block]:
 
 
 def _with_plain_mark(line: str) -> str:
-    """Rewrites `# orders` as `#orders`, so that the line is read as a header in the GM's file."""
+    """Rewrites `# orders` as `#orders`, so that it is recognised as a directive.
+
+    This is for files of orders that the GM submits.
+    """
     return _LOOSE_MARK.sub(r"#\1 ", tidy(line)) if "#" in line[:20] else line
 
 
@@ -135,8 +138,8 @@ def _up_to_end(lines: Sequence[Line], table: Table) -> tuple[str, ...]:
 def _mark_quoted(blocks: list[Block], scans: list[list[Block]]) -> list[Block]:
     """Marks the blocks that the sender quoted rather than typed.
 
-    A message may have both a plain and an HTML version, and `scans` holds the blocks of each. A
-    block counts as quoted if either version quotes it and has no typed copy of it.
+    `scans` has a list of blocks for each version of the message, plain and HTML. A block is marked
+    if, in either version, it appears only as a quote.
     """
     quoted: set[str] = set()
     for scan in scans:
@@ -184,9 +187,10 @@ def _start(text: str, table: Table) -> _Start | None:
 def _near_misses(
     lines: Sequence[Line], table: Table, ended: bool, complete: Callable[[str], str] = str
 ) -> Iterator[Block]:
-    """Yields a faulty block for each line that is almost a header, starting from the last line.
+    """Yields a faulty block for each line that is almost a header, last line first.
 
-    An example is "orders ..." with no `#`, or "#orders ..." in the middle of a line.
+    Examples are "#orders ..." in the middle of a line, and "orders ..." with no `#` when an `#end`
+    follows.
     """
     # `ended` says that an `#end` follows. `complete` fills in the words that a header may omit.
     for line in reversed(lines):
@@ -316,9 +320,10 @@ def _body(
 
 
 def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
-    """Whether a letter's `#end` is inside or below the quoted mail that interrupted the letter.
+    """Whether an `#end` comes before the next directive, searching from line `position`.
 
-    The search runs from line `position` to the next directive.
+    The caller uses this when quoted mail cuts a letter short, as the letter's `#end` may be inside
+    or below the quote.
     """
     rest = (line.text for line in islice(lines, position, None))
     return bool(

@@ -30,9 +30,9 @@ def has_spent_extra_guesses(site: Site, lane: Lane) -> bool:
 
 
 def _extra_guesses(site: Site, lane: Lane) -> tuple[datetime, int]:
-    """Returns (when counting began, wrong passwords checked beyond the hourly limit).
+    """Counts the wrong passwords that were checked after the hourly limit was reached.
 
-    The count starts again after 24 hours.
+    Returns (the time when counting began, the count). The count starts again after 24 hours.
     """
     extra = memos.EXTRA_GUESSES.get(site.store, ":".join(lane))
     return extra if extra and abs(site.now - extra[0]) < DAY else (site.now, 0)

@@ -91,12 +91,19 @@ def read_seat(block: Block, words: list[str]) -> tuple[Block, list[str]]:
 
 
 def read_login(block: Block, text: str) -> tuple[Block, str]:
-    """Reads GAME PLAYER PASSWORD into the block, and returns the rest of the line."""
+    """Reads GAME PLAYER PASSWORD from the start of `text`.
+
+    Returns (a copy of the block with those filled in, the rest of the line).
+    """
     return read_password(*read_seat(block, words_of(text)))
 
 
 def read_password(block: Block, words: list[str]) -> tuple[Block, str]:
-    """Reads PASSWORD into the block, and returns the rest of the line."""
+    """Takes the password from the first of `words`.
+
+    Returns (a copy of the block with that password, the rest of the line). If the password is
+    missing, the copy has a "no-password" fault.
+    """
     only_a_turn = len(words) == 2 and _TURN.fullmatch(" ".join(words))
     if not words or only_a_turn or is_placeholder(words[0]):
         return block.faulted("no-password"), ""

@@ -20,10 +20,10 @@ from pbem.store.database import DamagedRow
 
 
 def take_mail(site: Site, about_to_run: str = "") -> None:
-    """Fetches new mail, answers all mail that is waiting, and erases old mail.
+    """Fetches new mail, answers all waiting mail, and erases old mail.
 
-    Afterwards `site.mail_is_in` says whether the fetch was complete. `about_to_run` names a game
-    whose turn is about to be run early, so that its throttled orders are handled now.
+    Sets `site.mail_is_in` to whether the fetch was complete. `about_to_run` names a game whose turn
+    will run early, so any of its orders held back after too many wrong passwords are checked now.
     """
     complete = not site.settings.imap.host
     with watched(site, Topic("cannot_fetch")):
@@ -94,9 +94,10 @@ def _fetch(site: Site) -> None:
 
 
 def read_raw(source: BinaryIO) -> tuple[bytes, int]:
-    """Reads a raw message, and returns its bytes and its full size.
+    """Reads a raw message, and returns its bytes and the number of bytes read.
 
-    If the message is too large, only its headers are returned.
+    If the message is over `LARGEST_MESSAGE` bytes, reading stops one byte past that limit and only
+    the headers are kept.
     """
     raw = source.read(LARGEST_MESSAGE + 1)
     size = len(raw)

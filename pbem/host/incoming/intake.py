@@ -150,7 +150,8 @@ def _fresh_blocks(incoming: Incoming, envelope: Envelope) -> list[Block]:
 def _blocks_to_answer(incoming: Incoming, envelope: Envelope) -> list[Block]:
     """Lists the message's blocks that need an answer.
 
-    To decide, it may check a quoted block's password, and a wrong one is counted as a guess.
+    This may check the password in a quoted block. A wrong password counts towards the limit on
+    guesses.
     """
     return [
         block

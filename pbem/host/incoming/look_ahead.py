@@ -24,7 +24,10 @@ class LookAhead:
         self._hashed: set[str] = set()  # each only once, or a flood of guesses would cost more
 
     def advance(self) -> None:
-        """Waits for the hash in progress, then starts hashing the following message's password."""
+        """Starts hashing the next message's password in the background.
+
+        It first waits for the previous hash to finish.
+        """
         if self._thread:
             self._thread.join()
         with suppress(DamagedRow):  # the message will meet this too, and report it

@@ -24,9 +24,9 @@ _LOOK_LIKE_ZONES = ("sept",)
 
 
 def read_deadline(site: Site, game: Game, text: str) -> datetime:
-    """Parses a deadline that the GM typed, in the game's time zone.
+    """Parses a deadline that the GM typed. The time is read in the game's time zone.
 
-    If the text gives a day but no hour, the hour of the current deadline is used.
+    If the text gives no day or no hour, the missing part is taken from the current deadline.
     """
     require_running(game)
     local = settings_of(site, game).schedule.local

@@ -1,4 +1,7 @@
-"""Orders from a file, for `pbem submit` and `pbem check`."""
+"""Reads a player's orders from a file, and submits, checks or corrects them.
+
+`pbem submit` and `pbem check` use this module.
+"""
 
 from pathlib import Path
 

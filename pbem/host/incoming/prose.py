@@ -69,7 +69,11 @@ def pass_on(incoming: Incoming, quoted: Sequence[Block]) -> bool:
 
 
 def _seat_meant(incoming: Incoming) -> Player | None:
-    """The sender's seat in the game that the message is about, or None if that is unclear."""
+    """Returns the sender's seat in the game that the message is most likely about.
+
+    If several seats fit and their games have the same GMs, it returns the first. Returns None if
+    their GMs differ, or if the sender has no seat.
+    """
     site, subject, seats = incoming.site, incoming.message.subject.lower(), incoming.seats
     answered = site.store.outbox.sent_as(reversed(incoming.thread))
     seats = (
@@ -108,7 +112,10 @@ def _shortened(lines: Sequence[str], most_words: int) -> list[str]:
 
 
 def _answers_press(incoming: Incoming, quoted: Sequence[Block]) -> bool:
-    """Whether the message replies to press, and so is meant for a player and not the GM."""
+    """Whether the message is a reply to press (a letter from another player).
+
+    Such a reply is meant for that player, not for the GM.
+    """
     outbox = incoming.site.store.outbox
     answered = outbox.sent_as(incoming.thread[-2:-1])
     is_quoted = any(block.directive == "press" and not block.password for block in quoted)

@@ -154,7 +154,10 @@ def _keep(incoming: Incoming, block: Block, lane: str, password_hash: str = "") 
 
 
 def explain_not_obeyed(incoming: Incoming, block: Block) -> None:
-    """Tells the GM and the player that a valid block was ignored because its mail was automatic."""
+    """Tells the GM and the player that a valid block was ignored.
+
+    It was ignored because the message looked machine-sent, like an out-of-office reply.
+    """
     site, sender, sign = incoming.site, incoming.message.sender, incoming.message.robot_sign
     topic = Topic("not_obeyed", block.game, block.player)
     tell_gm(site, topic, sender=sender, directive=block.directive)

@@ -1,4 +1,7 @@
-"""After a restore from a backup, tells the GM which refetched messages could not be obeyed."""
+"""Tells the GM which messages could not be obeyed after a backup was restored.
+
+Recent mail is fetched again after a restore, so it may have been handled once already.
+"""
 
 from datetime import timedelta
 

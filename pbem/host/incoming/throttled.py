@@ -1,4 +1,4 @@
-"""Retries blocks that were put off because of too many wrong passwords or a damaged game.
+"""Retries blocks that had to wait for a damaged game or a limit on wrong passwords.
 
 The blocks wait in queues called lanes, one for each seat and kind of sender. This module also
 raises and clears the alarms about waiting blocks.
@@ -54,10 +54,10 @@ def check_in_order(site: Site) -> None:
 
 
 def check_before_turn(site: Site, game: str) -> None:
-    """Handles the waiting blocks that could affect the game's turn, so that no order is lost.
+    """Before a turn, handles the blocks that are waiting for a password check.
 
-    Their passwords are checked even when the hourly limit on guesses is reached. A daily limit
-    still applies.
+    So that no order is lost, blocks that could affect the turn are checked even after the hourly
+    limit on password guesses is reached. A daily limit still applies.
     """
     waiting = site.store.throttled
     for message in waiting.messages_for(game):

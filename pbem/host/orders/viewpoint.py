@@ -1,4 +1,7 @@
-"""Looks up the names in a player's orders and predicts problems, using only the player's view."""
+"""Looks up names in a player's orders, and predicts which orders will have problems.
+
+It uses only what the player may know.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -57,9 +60,9 @@ class PlayerViewpoint:
 
     @cached_property
     def _earlier(self) -> list[Order]:
-        """The orders on file that will run before the new block, including those of earlier turns.
+        """The filed orders that will run before the new block, in its turn or an earlier one.
 
-        The new block may refer to something that they create, such as a unit.
+        The new block may refer to something that those orders create, such as a unit.
         """
         turns = range(self._game.next_turn, self._turn)
         blocks = (orders_on_file(self._site, self._game, self._player, turn) for turn in turns)

@@ -167,7 +167,10 @@ def raise_alarm(site: Site, topic: Topic, why: str) -> None:
 
 
 def warn_of_trouble(site: Site, topic: Topic, text: str = "", **facts: object) -> None:
-    """Opens an alarm, and prints it as a warning if it is new. The tick does not fail."""
+    """Opens an alarm, and prints a warning if the alarm is new.
+
+    Unlike `raise_alarm`, this does not mark the tick as failed.
+    """
     text = text or _text(site, topic, facts)
     if not has_alarm(site, topic):
         site.warnings.append(f"{title_of(site, topic)}: {text}")

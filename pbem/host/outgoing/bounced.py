@@ -23,9 +23,9 @@ _OURS = Topic("account_bounce")
 
 
 def note_bounce(site: Site, failure: "Failure") -> None:
-    """Handles a bounce by raising an alarm for the GM. The player may be told what they missed.
+    """Raises an alarm about a bounced mail, and may tell the player what they missed.
 
-    If the address is a stranger's, the GM gets just one mail and no alarm is raised.
+    If the mail was sent to a stranger, there is no alarm. The GM just gets one mail about it.
     """
     mail = site.store.outbox.sent_as(failure.message_ids)
     address = mail.recipient if mail else failure.address  # a forwarder names its own target

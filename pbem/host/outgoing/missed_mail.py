@@ -20,8 +20,8 @@ _MOST_NAMED = 10
 def note_missed(site: Site, folders: Collection["Batch"]) -> None:
     """Raises or clears the alarms about mail that could not be fetched.
 
-    A missed message may contain orders, so its sender is told, and their games wait for a while.
-    `folders` has the last batch fetched from each folder.
+    Such mail may hold orders, so the sender is told and the sender's games wait a while. `folders`
+    has the last batch fetched from each folder.
     """
     before = memos.MISSED_SINCE.get(site.store) or {}
     may_wait = site.will_retry and not has_alarm(site, Topic("cannot_fetch"))

@@ -12,10 +12,10 @@ _BUDGET_FOR_AN_AUTHOR = 1 / 4
 
 
 def charge_for_press(site: Site, author: Player, readers: int) -> datetime:
-    """Counts a letter against its author's limit, and returns the time when it may be sent.
+    """Counts a letter against its author's limit, and returns when the letter may be sent.
 
-    Refuses a letter that would have to wait more than a day. The number of `readers` should include
-    bots, so that the wait does not reveal how many are bots.
+    Refuses a letter that would wait more than a day. Count bots in `readers`, so that the wait does
+    not reveal how many readers are bots.
     """
     limits = site.settings.limits
     if not limits.answers_an_hour:

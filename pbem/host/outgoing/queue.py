@@ -143,9 +143,10 @@ def withdraw(site: Site, game: str, is_unwanted: Callable[[Outgoing], bool]) -> 
 
 
 def readdress(site: Site, player: Player) -> None:
-    """Redirects a player's unsent mail from a removed address to their first remaining address.
+    """Redirects a player's unsent mail after one of their addresses is removed.
 
-    Mail that should not be redirected, such as a password reset, is withdrawn.
+    Mail for that address now goes to their first remaining one. Mail that should not be redirected,
+    such as a password reset, is withdrawn.
     """
     outbox, addresses = site.store.outbox, player.addresses
     unsent = [mail for mail in outbox.unsent_for(player.game) if mail.player == player.handle]

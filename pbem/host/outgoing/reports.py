@@ -50,7 +50,10 @@ def queue_gm_report(site: Site, game: Game, entry: Entry) -> None:
 
 
 def _the_gm(game: Game, addresses: list[str]) -> Player:
-    """A stand-in Player for the GM, with no handle, so that reports can be queued for them."""
+    """Returns a dummy Player, with no handle, that represents the GM.
+
+    The code that queues and draws reports needs a Player.
+    """
     return Player(game=game.name, handle="", seat=Seat("", ""), addresses=addresses)
 
 
@@ -98,9 +101,9 @@ def _draw(
 def report_as(
     site: Site, name: str, handle: str | None, turn: int | None, form: str, *, full: bool = False
 ) -> bytes:
-    """A player's report in the format `form`, such as "html".
+    """Returns a player's report, or the GM's report if `handle` is None.
 
-    If `handle` is None, this returns the GM's report.
+    `form` is the file format, such as "html".
     """
     game = find_game(site, name)
     # Only None means the GM. An empty handle is refused as unknown.

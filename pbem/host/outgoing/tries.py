@@ -25,7 +25,7 @@ class TookTooLong(Refusal):
 
 
 class GivenUp(Refusal):
-    """The work hung or killed the process too often, and is not begun again."""
+    """Raised instead of retrying work that has hung or crashed the process too often."""
 
 
 def attempt(site: Site, topic: Topic, work: Callable[[], T]) -> T:
@@ -59,12 +59,12 @@ def count_try(site: Site, topic: Topic) -> None:
 
 
 def failed_tries(site: Site, topic: Topic) -> int:
-    """How many tries in a row have hung or killed the process."""
+    """Counts the tries in a row that either never finished or crashed the process."""
     return memos.TRIES.get(site.store, topic.key) or 0
 
 
 def now_or_last(site: Site, topic: Topic, job: Callable[[], None]) -> None:
-    """Runs `job` now. But if it hung or crashed last time, puts it off to the end of the tick."""
+    """Runs `job` now, or at the end of the tick if the job hung or crashed last time."""
     if not failed_tries(site, topic):
         job()
     # An extra tick repeats no slow failure, so it skips the job.

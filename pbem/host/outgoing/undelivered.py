@@ -35,9 +35,9 @@ def is_for_gm(mail: Outgoing) -> bool:
 
 
 def drawing_of(mail: Outgoing) -> Topic:
-    """Returns the topic of the alarm that is raised if drawing this mail's report hangs.
+    """Returns the alarm topic for when this mail's report hangs while being drawn.
 
-    The tries at drawing the report are counted under the same topic.
+    Tries at drawing the report are counted under the same topic.
     """
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
@@ -88,9 +88,9 @@ def _is_refused(site: Site, address: str) -> bool:
 
 
 def note_accepted(site: Site, sent: Outgoing) -> None:
-    """Call this when the mail `sent` has gone through, which shows that its address works.
+    """Queues again the mail that an address refused, now that `sent` has got through to it.
 
-    Any mail that the address refused earlier is queued again, and the player is told to expect it.
+    Call this after a message is accepted. The player is told to expect the earlier mail.
     """
     outbox, again = site.store.outbox, []
     for mail in outbox.dropped_for(sent.recipient):
@@ -107,9 +107,9 @@ def note_accepted(site: Site, sent: Outgoing) -> None:
 
 
 def send_again(site: Site, mail: Outgoing) -> None:
-    """Makes waiting or dropped mail due now, as if it had never been tried.
+    """Queues a waiting or dropped mail to be sent now, as if it had never been tried.
 
-    Mail for a GM may be redirected to the address that is now in the `gm` setting.
+    Mail for a GM may be redirected to the current address in the `gm` setting.
     """
     if is_for_gm(mail) and site.settings.gm and _may_go_to_the_sites_gm(site, mail):
         mail.recipient = site.settings.gm

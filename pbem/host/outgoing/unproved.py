@@ -1,8 +1,8 @@
 """Limits how often we answer mail that has no valid password.
 
-The sender of such mail may be forged, so the answers could flood an innocent address. There are
-separate limits for different answers and senders. For example, a flood of #help from strangers does
-not block the answers to players' wrong passwords.
+Its From address may be forged, so our answers could flood an innocent person. Each kind of answer
+and of sender has its own limit, so a flood of #help from strangers cannot stop us telling a player
+that a password was wrong.
 """
 
 from collections.abc import Sequence
@@ -170,10 +170,10 @@ def _is_a_game_open(site: Site) -> bool:
 
 
 def _days_used(site: Site, prefix: str, share: float, since: datetime | None = None) -> float:
-    """Returns how much of a daily quota of mail is used: 0.5 is half, and 2.0 is two days' worth.
+    """Returns how much of a daily mail quota is used: 0.5 is half, and 2.0 is double.
 
-    The quota is `share` times `messages_a_day`. It covers the mail whose allowance key starts with
-    `prefix`.
+    The quota is `share` multiplied by `messages_a_day`. Only mail whose allowance key starts with
+    `prefix` is counted.
     """
     budget = site.settings.limits.messages_a_day
     charged = site.store.outbox.count_charged(prefix, since or site.now - DAY)

@@ -1,4 +1,7 @@
-"""Warns a player who has stopped sending orders, then gives their seat to the waiting list."""
+"""Warns a player who has stopped sending orders that they may lose their seat.
+
+If they still send none, the seat is offered to the people on the waiting list.
+"""
 
 from pbem.host.orders.roster import missed_turns, silent_too_long
 from pbem.host.outgoing.alerts import Topic, tell_gm, watched

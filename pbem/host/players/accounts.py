@@ -40,10 +40,10 @@ def _set_password(site: Site, player: Player, password_hash: str) -> None:
 
 
 def _pending_reset(site: Site, player: Player, *, by_owner: bool) -> str:
-    """Starts a password reset, or reuses a pending one, and returns the new password to mail.
+    """Starts a password reset or reuses a pending one, and returns the password to mail.
 
     The old password works until the new one is first used. If a pending reset cannot be reused,
-    the seat's owner (`by_owner`) gets a new reset, and for anybody else this returns "".
+    only the seat's owner (`by_owner`) may replace it; anybody else gets "".
     """
 
     def password_from(source: str) -> str:
@@ -69,10 +69,10 @@ def _pending_reset(site: Site, player: Player, *, by_owner: bool) -> str:
 def reset_password(
     site: Site, game: Game, player: Player, *, by_owner: bool, thread: Sequence[str] = ()
 ) -> bool:
-    """Mails the seat a new password, and returns whether a mail was queued.
+    """Mails a new password to the seat's player, and returns whether a mail was queued.
 
-    `by_owner` says that the request came from the seat's own player. No mail is queued if the seat
-    has no address, or has had too many resets today.
+    `by_owner` is True if that player asked for the reset. No mail is queued if, for example, the
+    seat has no address or has had too many resets today.
     """
     # The daily limit stops only the mail, not the reset. That way, a request that is handled again
     # after a restore gives the same password.

@@ -48,7 +48,7 @@ def _digest(link: str) -> str:
 
 
 def mail_new_links(site: Site, game: Game) -> None:
-    """Mails an atlas link to each player who has not yet been sent their current one.
+    """Mails each player their current atlas link, unless it has already been sent.
 
     Call this after the atlases have been written.
     """

@@ -91,9 +91,9 @@ def _turns(
     frame: Callable[[Position], Frame | None],
     known: Atlas | None,
 ) -> tuple[Frame, list[Patch]]:
-    """Draws the turns of an atlas, from the position's turn back to turn `first`.
+    """Builds an atlas's frames, working back from `position` to turn `first`.
 
-    Returns a full frame for the latest turn, and a list of patches for the earlier turns.
+    Returns the latest turn as a full frame, and the earlier turns as patches.
     """
     latest = frame(position)
     if latest is None:

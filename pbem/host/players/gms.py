@@ -1,4 +1,4 @@
-"""Letting an address run a game by mail, and telling the players when a GM also plays."""
+"""Appoints and removes GMs who run a game by mail, and tells players if a GM plays too."""
 
 import secrets
 

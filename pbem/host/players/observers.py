@@ -40,7 +40,10 @@ def ask_to_observe(site: Site, name: str, address: str) -> Draft:
 
 
 def observe(site: Site, name: str, address: str, thread: Sequence[str] = ()) -> None:
-    """Adds an observer who has confirmed by reply, and mails them the latest bulletin."""
+    """Adds an observer, and mails them the latest bulletin if the game has started.
+
+    Call this once they have confirmed their request by replying.
+    """
     game = _game_to_observe(site, name, address)
     memos.OBSERVERS.set(site.store, [*observers_of(site, game), address], game.name)
     has_started = game.phase != "forming"

@@ -1,7 +1,7 @@
 """Checks the quoted text in a player's letter.
 
-The author may quote press (players' letters) that they received. Quoting any other mail is refused,
-since it may hold secrets.
+The author may quote letters received from other players, and articles in the latest gazette.
+Quoting any other mail is refused, since it may hold secrets.
 """
 
 import re

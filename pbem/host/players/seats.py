@@ -211,7 +211,10 @@ def resign(site: Site, game: Game, player: Player, thread: Sequence[str] = ()) -
 
 
 def offer_seat(site: Site, game: Game, player: Player) -> None:
-    """Takes an abandoned seat from its player, tells them, and offers it to the waiting list."""
+    """Offers an abandoned seat to the first person on the waiting list.
+
+    The old player is removed and told by mail. A bot plays the seat until somebody takes it.
+    """
     leavers = player.addresses
     _vacate(site, game, player)
     send(site, draft(site, "seat-lost", game, name=player.seat.name), leavers)

@@ -87,10 +87,10 @@ def _require_newcomer(site: Site, game: Game, address: str) -> None:
 
 
 def offer_for(site: Site, game: Game, address: str, wish: Wish) -> Offer:
-    """Works out which seat or waiting-list place the address would get by joining now.
+    """Works out which seat, or place on the waiting list, a person would get by joining.
 
-    `wish` is the faction that the person asked for. Nothing is saved, and an impossible request
-    raises a Refusal.
+    `wish` is the faction that they asked for. Saves nothing, and raises a Refusal if the request is
+    impossible.
     """
     _require_newcomer(site, game, address)
     way = way_in(site, game)

@@ -140,10 +140,10 @@ def _export(site: Site, game: Game) -> bytes:
 
 
 def _cleaned(step: Step, addresses: Sequence[str]) -> Step:
-    """Returns a copy of one step of an exported game that is safe to publish.
+    """Copies one step of an exported game, and masks its secrets so it can be published.
 
-    Addresses are masked in its scenario. Addresses and passwords are masked in the comments of its
-    faction sheets.
+    Email addresses are masked in the step's scenario. Both addresses and passwords are masked in
+    comments on faction sheets.
     """
 
     def clean(text: str) -> str:

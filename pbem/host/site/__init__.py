@@ -1,1 +1,1 @@
-"""An open site: its settings, games, positions, passwords and files."""
+"""Opens a site, to reach its settings, games, positions, passwords and files."""

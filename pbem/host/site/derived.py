@@ -1,6 +1,7 @@
-"""Derives passwords and codes from the site's secret, so the same input gives the same result.
+"""Derives passwords and codes from the site's secret.
 
-A mail that is handled again after a restore then gets the same password or code as before.
+The same input always gives the same result. So if a mail is handled again after a backup is
+restored, it gets the same password or code.
 """
 
 import hmac
@@ -36,9 +37,10 @@ def derive(site: Site, *facts: object) -> bytes:
 
 
 def hash_for(site: Site, player: Player, password: str, source: str) -> str:
-    """Hashes a seat's password, with a salt that is derived from the seat and `source`.
+    """Hashes a seat's password, with a salt derived from the seat and `source`.
 
-    `source` is a text returned by `origin`.
+    Get `source` by calling `origin(site)`. It identifies the message being answered, or is random
+    if there is none.
     """
     # The hash must be the same after a restore, because a reset's password is derived from it.
     return hash_password(password, derive(site, "salt", source, player.game, player.handle)[:16])

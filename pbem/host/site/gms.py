@@ -34,7 +34,7 @@ def gm_passwords_in(site: Site, lines: Iterable[str], addresses: Iterable[str]) 
 
 
 def gm_addresses(site: Site, game: str) -> list[str]:
-    """The addresses of the game's GMs: those who run it by mail, and the site's own GM."""
+    """The addresses of the GMs who run this game by mail, plus that of the site's GM."""
     addresses = [gm.address for gm in site.store.gms.of(game)]
     if site.settings.gm and not is_among(site.settings.gm, addresses):
         addresses.append(site.settings.gm)

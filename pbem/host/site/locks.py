@@ -1,7 +1,7 @@
-"""Tracks locked orders: after a rollback, a turn runs again with the same orders.
+"""Tracks which turns have locked orders, because they were rolled back.
 
-The orders are locked because the players have seen the results. If the GM reopens the orders, the
-turn gets different dice.
+Such a turn runs again with the same orders, since the players have seen the results. If the GM
+reopens the orders, the turn gets different dice.
 """
 
 from pbem.host.site.site import Site

@@ -139,7 +139,10 @@ def game_rules(site: Site, name: str) -> tuple[AnyRuleset, Any]:
 
 
 def _fitted_to_record(site: Site, game: Game, rules: Any) -> AnyRuleset:
-    """Returns the game's ruleset, with the scenario that the game started from applied to it."""
+    """Returns the game's ruleset, adapted to the scenario that the game started from.
+
+    If the scenario no longer works, it returns the plain ruleset, with joining turned off.
+    """
     ruleset = find_ruleset(game.ruleset)
     try:
         scenario = game_scenario(site, game)

@@ -101,10 +101,10 @@ class Schedule(Table, frozen=True):
         return words[:1].lower() + words[1:]
 
     def deadlines_in_a_burst(self) -> int:
-        """Detects a cron expression that bunches its deadlines into one hour by mistake.
+        """Returns how many deadlines a mistaken cron expression puts in one hour, or else 0.
 
-        Returns how many fall in that hour, such as 60 for "* 18 * * *". Returns 0 for a sound
-        schedule, including a steady one such as "*/30 * * * *".
+        For example, "* 18 * * *" gives 60. A steady schedule such as "*/30 * * * *" is no mistake,
+        and gives 0.
         """
         if not self.cron:
             return 0

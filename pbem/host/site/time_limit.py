@@ -1,4 +1,7 @@
-"""Stops work that takes too long, such as a turn that hangs or the replay of a forged export."""
+"""Stops work that takes too long.
+
+For example, a turn may hang, or a forged export may take too long to replay.
+"""
 
 import signal
 import sys

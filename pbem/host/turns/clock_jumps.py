@@ -1,4 +1,7 @@
-"""Corrects deadlines when the computer's clock jumps backwards, and when it is put right."""
+"""Adjusts deadlines when the computer's clock jumps backwards.
+
+Once the clock is right again, the original deadlines are restored.
+"""
 
 from datetime import datetime, timedelta
 

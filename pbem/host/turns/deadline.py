@@ -87,7 +87,7 @@ def move_period(site: Site, game: Game, opened: datetime, deadline: datetime) ->
 
 
 def hold_for_a_period(site: Site, game: Game) -> None:
-    """Postpones a due turn by the usual time between deadlines, and adds one to `times_held`."""
+    """Postpones a due turn to the schedule's next deadline, and adds one to `times_held`."""
     game.times_held += 1
     game.opened = site.now
     game.deadline = read_settings(site, game).schedule.deadline_after(site.now, game.deadline)
@@ -248,8 +248,8 @@ def end_automatic_pause(site: Site, game: Game) -> None:
 def resume(site: Site, game: Game, *, reopen: bool = False) -> None:
     """Ends a pause, sets the deadline of the coming turn, and tells the players.
 
-    The players normally get a full turn's time, but a rolled-back turn is due at once with its old
-    orders. With `reopen`, the players get time to send new orders for that turn too.
+    The players normally get a full turn's time to send orders. A rolled-back turn is instead due at
+    once with its old orders, unless `reopen` is set.
     """
     require_running(game)
     is_locked = orders_are_locked(site, game)

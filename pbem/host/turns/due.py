@@ -48,9 +48,9 @@ _LONGEST_OUTAGE = timedelta(days=14)
 
 
 def _reports_are_unsent(site: Site, game: Game) -> bool:
-    """Whether the turn must wait because the last turn's reports have not all been sent.
+    """Whether the turn must wait because some of the last turn's reports are unsent.
 
-    It may also raise an alarm, or pause the game after a very long mail outage.
+    This check may also raise an alarm. After a very long mail outage, it may pause the game.
     """
     unsent = unsent_reports(site, game)
     if not (unsent and game.deadline):
@@ -67,10 +67,10 @@ def _reports_are_unsent(site: Site, game: Game) -> bool:
 
 
 def _outage_holds(site: Site, game: Game, deadline: datetime) -> bool:
-    """Decides whether a due turn must keep waiting while no mail can be sent.
+    """Decides whether a due turn must keep waiting because no mail can be sent.
 
-    The first call records when the wait began. After `_LONGEST_OUTAGE`, the turn may run if all the
-    orders are in; otherwise this pauses the game.
+    The first call records when the wait began. After `_LONGEST_OUTAGE`, the turn may run if all
+    orders are in, and the game is paused if they are not.
     """
     # Counted from the first tick that saw it: the whole machine may have been off.
     held, since = memos.OUTAGE.get(site.store, game.name) or (None, site.now)

@@ -1,4 +1,4 @@
-"""Mails one reminder before each deadline to the players who have not sent orders."""
+"""Before each deadline, mails one reminder to each player who has not sent orders."""
 
 from datetime import datetime
 from functools import partial
@@ -64,7 +64,10 @@ def _is_time(site: Site, game: Game) -> bool:
 
 
 def _deadline_may_move(site: Site, game: Game) -> bool:
-    """Whether the deadline may yet be postponed because some reports are still to be sent."""
+    """Whether unsent reports may still put the deadline off.
+
+    A report counts only if no try at sending it has failed yet.
+    """
     return not all(mail.tries for mail in unsent_reports(site, game))
 
 

@@ -129,7 +129,7 @@ def _notes(site: Site, **facts: object) -> list[str]:
 def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Position) -> list[Order]:
     """Runs a bot and returns its orders.
 
-    If the bot crashes, this raises an alarm and returns no orders, so that the turn can still run.
+    If the bot crashes, the GM gets an alarm and the list is empty, so that the turn can still run.
     """
     from pbem.core.parsing.lines import read_block  # slow to import, and filed orders need none
 

@@ -62,7 +62,10 @@ def set_aside(site: Site, game: Game) -> None:
 
 
 def tell_of_long_delay(site: Site, game: Game) -> None:
-    """If a turn that keeps failing is long overdue, mails the players once about the delay."""
+    """Tells the players about the delay, if a turn keeps failing and is long overdue.
+
+    They get only one such mail for each missed deadline.
+    """
     is_late = game.deadline and site.now - game.deadline >= _DELAY_WORTH_TELLING
     if game.deadline and is_late and memos.DELAY_TOLD.get(site.store, game.name) != game.deadline:
         with site.transaction():

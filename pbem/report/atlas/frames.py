@@ -38,9 +38,10 @@ class Framer:
         return self._frame(turn, picture, _survey(picture, getattr(view, "events", ()), view))
 
     def of_world(self, state: Struct, turn: int, news: Sequence[Event] = ()) -> Frame | None:
-        """Makes the frame of a turn with nothing hidden, or None if the ruleset has no world map.
+        """Makes an atlas frame that shows the whole world in one turn, with nothing hidden.
 
-        No player may see this frame until the game is over.
+        No player may see this frame until the game is over. Returns None if the ruleset has no
+        world map.
         """
         if not self._ruleset.world_picture:
             return None

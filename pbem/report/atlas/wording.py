@@ -26,7 +26,7 @@ class Wording:
         self._said: dict[bytes, str] = {}
 
     def worded(self, record: Record) -> Record:
-        """A copy of the record with text in place of every phrase."""
+        """Returns a copy of the record with each `Phrase` rendered as text."""
         copy: Record = self._copy(record, is_note=False)
         return copy
 

@@ -38,7 +38,10 @@ class SideColours:
 
 
 def colours_of_sides(handles: Sequence[str], picture: Picture | None) -> dict[str, str]:
-    """Returns a colour for each side, such as "#d55e00", chosen to match the map `picture`."""
+    """Returns each side's colour, such as "#d55e00".
+
+    If a map `picture` is given, the colours are the same as on that map.
+    """
     order = dict.fromkeys([*(picture.sides if picture else ()), *handles])
     usual = {handle: PALETTE[number % len(PALETTE)] for number, handle in enumerate(order)}
     return {**usual, **(picture.colours if picture else {})}

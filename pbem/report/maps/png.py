@@ -52,7 +52,7 @@ def _height(parts: Sequence[Part]) -> int:
 
 
 def _in_columns(parts: list[Part], width: int) -> list[list[Part]]:
-    """Arranges the map's panels in one column, or in two if one would be too tall.
+    """Arranges the map's panels in one column, or in two if a single column is too tall.
 
     A single column is easier to read on a phone.
     """
@@ -152,7 +152,10 @@ def _legend_items(
 
 
 def _legend(groups: Sequence[Sequence[tuple[Image.Image, str]]], width: int) -> Image.Image:
-    """Draws the legend in four columns. A long item spans several columns."""
+    """Draws the legend in columns: four on a map of the usual width, more on a wider one.
+
+    A long item spans several columns.
+    """
     pitch = (_WIDTH - MARGIN) // 4
     placed, top = [], -_LEGEND_ROW // 2
     for group in filter(None, groups):

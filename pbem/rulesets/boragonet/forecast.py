@@ -1,4 +1,7 @@
-"""Forecasts what a commander's orders will do, by playing the next turns without enemies."""
+"""Forecasts what a commander's orders will do.
+
+It plays the next few turns as if there were no enemies.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

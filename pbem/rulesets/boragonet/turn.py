@@ -64,7 +64,10 @@ class Turn(Adjudication[State]):
         return unit.mov_tenths >= ONE_MOV and unit.key not in self.acted
 
     def act(self, unit: Unit, mov: int = 1) -> None:
-        """Records that the unit has acted in this tick, and charges it `mov` movement points."""
+        """Charges the unit `mov` movement points, and marks it as having acted in this tick.
+
+        A tick is a tenth of a Boragonet turn.
+        """
         unit.mov_tenths -= mov * ONE_MOV
         self.acted.add(unit.key)
         self.blocked.discard(unit.key)
@@ -88,7 +91,7 @@ class Turn(Adjudication[State]):
             del self.board[unit.at]
 
     def hand_over(self, city: City, handle: str) -> None:
-        """Gives a city to a commander, and cancels the units that its old owner queued there."""
+        """Gives a city to a commander, and cancels any units that the old owner queued there."""
         if city.owner != NEUTRAL:
             loser = self.state.commanders[city.owner]
             for plan in loser.queue:

@@ -59,10 +59,10 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a "no such" reason if the order names an unknown building, troop type or class.
+    """Returns a "no such" reason if the order's building, troop type or class is unknown.
 
-    The order check reports just one fault, `found_first`, so a fault in the order's place can hide
-    the unknown name. Returns None if no place could have hidden it.
+    The order check reports only one fault, `found_first`, so a bad location can hide a bad name.
+    This function finds such hidden faults.
     """
     rules = view.rules
     match order:

@@ -1,6 +1,7 @@
-"""Lists the names that a faction can use in orders, such as those of its armies and towns.
+"""Lists the names that a faction can use in orders, such as its armies and towns.
 
-The names are grouped by kind. grammar/eggplant.toml uses those kinds in its everyday wordings.
+Each name has a kind, such as "building". grammar/eggplant.toml refers to these kinds in its
+patterns for orders written in everyday words.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What `pbem simulate` needs: figures for each faction, and valid orders chosen at random."""
+"""Gives `pbem simulate` each faction's statistics, and valid orders chosen at random."""
 
 import re
 from collections import defaultdict

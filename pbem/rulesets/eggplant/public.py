@@ -1,6 +1,7 @@
-"""What observers are shown.
+"""Builds the public view, which is what observers see.
 
-No region is known to every player, so the observers' map shows only a card for each faction.
+No region is known to every player, so the observers get no real map. They see one card for each
+faction instead.
 """
 
 from collections import Counter

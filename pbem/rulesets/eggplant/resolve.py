@@ -1,4 +1,7 @@
-"""Everything that happens in a turn, in order. The order check reads the same list."""
+"""Lists the steps of a turn in `STEPS`, and runs them in order.
+
+The code that checks a player's orders (check.py) uses the same list.
+"""
 
 from collections.abc import Callable
 from functools import partial

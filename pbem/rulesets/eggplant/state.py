@@ -1,7 +1,7 @@
 """Everything that a game remembers between turns.
 
-Regions, armies, characters and queued works are copied whole into views. So a player who sees one
-of those records can read all its fields. Keep secrets in State itself.
+Keep secrets in `State` itself. A Region, Army, Character or Work is copied whole into a view, so a
+player who sees it can read all its fields.
 """
 
 from functools import cached_property
@@ -62,7 +62,8 @@ class Stack(Struct, gc=False):
 class Agenda(Struct, omit_defaults=True, gc=False):
     """A unit's progress through an order that takes several turns.
 
-    Such an order is a THEN sequence, an ATTACK, a SCOUT, or a STUDY that is waiting for a building.
+    Four kinds of order do so: THEN sequences, ATTACK, SCOUT, and STUDY while it waits for a
+    building.
     """
 
     order: str  # as it was given

@@ -111,7 +111,7 @@ class Turn(Adjudication[State]):
                     self.fail(faction.id, order, reason)
 
     def acting(self, *kinds: type[AnAction]) -> list[tuple[Faction, Character, AnAction]]:
-        """The characters who were given one of these kinds of action this turn."""
+        """Lists (faction, character, action) for this turn's actions of the given kinds."""
         return [
             (faction, character, action)
             for faction in self.factions
@@ -131,7 +131,7 @@ class Turn(Adjudication[State]):
         return sorted(actors, key=lambda actor: self.dice(step, actor[1].key).die(2**32))
 
     def tell(self, event: Event, *players: str) -> None:
-        """Sends an event to these players, ignoring repeats and non-players such as "bandits"."""
+        """Sends an event to each of these players once. Skips non-players such as "bandits"."""
         if told := [handle for handle in dict.fromkeys(players) if handle and handle not in WILD]:
             super().tell(event, *told)
 
@@ -268,7 +268,10 @@ class Turn(Adjudication[State]):
         self.tracks[army.key] += [Army(army.owner, army.id, at, stacks, army.name) for at in places]
 
     def remove_character(self, character: Character) -> None:
-        """Removes a character from his faction. A lost leader is replaced as the turn ends."""
+        """Removes a character from his faction.
+
+        If he was the leader, a new leader is chosen at the end of the turn.
+        """
         faction = self.state.factions[character.owner]
         del faction.characters[character.id]
         self.actions.pop(character.key, None)

@@ -34,9 +34,10 @@ def _stack(force: Force, place: str) -> str:
 
 
 def _leaving(force: Force, place: str) -> dict[str, int]:
-    """Returns the cost of taking one unit out of a place, as the atlas counts it.
+    """Returns what the atlas deducts from its totals when one unit leaves a place.
 
-    For example, taking an army out of Home costs {"army Home": 1}. The keys are those of `_purse`.
+    For example, an army that leaves Home gives {"army Home": 1}. The keys match those that `_purse`
+    returns.
     """
     # The total of "unmoved" units stops a unit from arriving and leaving in one turn.
     unmoved = {} if place == HOME else {f"unmoved {_stack(force, place)}": 1}

@@ -1,6 +1,6 @@
-"""The records of Empires' orders, and the code that builds them from grammar/empires.lark.
+"""Defines the order types of Empires, and builds orders from parsed lines.
 
-An order's `count` is None if the player wrote ALL.
+The grammar is in grammar/empires.lark. An order's `count` is None if the player wrote ALL.
 """
 
 from typing import Any

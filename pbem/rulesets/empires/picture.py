@@ -1,6 +1,6 @@
-"""Describes the board to be drawn, with a card for each place.
+"""Describes how to draw the board, with a card for each place.
 
-A card has the colour of the power with the most control tokens there.
+Each card takes the colour of the power that has the most control tokens in that place.
 """
 
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""What `pbem simulate` needs: each power's figures, and random orders."""
+"""Gives `pbem simulate` the statistics of each power, and random orders to play."""
 
 from pbem.core.dice import Dice
 from pbem.core.events import seen_by

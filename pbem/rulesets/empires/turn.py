@@ -24,18 +24,17 @@ class Turn(Adjudication[State]):
         self._granted: Counter[tuple[str, type[Order]]] = Counter()
 
     def granted(self, power: str, kind: type[Order]) -> int:
-        """Returns the total amount granted to a power's orders of one kind so far this turn.
+        """Returns the total that `cut` has allowed a power this turn for one kind of order.
 
-        For example, with `Build` it is the number of units built. `cut` adds to this total.
+        For example, with `Build` it is the number of units built.
         """
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:
-        """Cuts the amount `asked` down to the lowest of the limits, and returns what is allowed.
+        """Returns the amount `asked` or the lowest limit, whichever is smaller.
 
-        Each limit is a pair: (the most allowed, the reason to give). If the order asks for too
-        much, it is reported as failed for that reason. The amount allowed is added to the power's
-        `granted` total.
+        Each limit is a pair: (the most allowed, a reason). If the order is cut, the player is told
+        that reason. The result is added to the power's `granted` total.
         """
         most, why = min(limits, key=lambda limit: limit[0])
         # `asked` is None if the player wrote ALL. That gets the lowest limit, or fails if it is 0.

@@ -50,7 +50,8 @@ def _piece(view: View, piece: Piece) -> atlas.Piece:
 def _battle(view: View, fight: Fight, following: object) -> atlas.Battle:
     """Describes a fight as a Battle for the atlas.
 
-    `following` is the next event in the view. It holds the dice rolls, if the player may see them.
+    `following` is the event that comes after the fight in the view. If the player may see the dice
+    rolls, that event holds them.
     """
     # Only the two nations that fought are told the dice.
     throws = following.throws if isinstance(following, Throws) else []

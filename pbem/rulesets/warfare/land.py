@@ -71,9 +71,10 @@ def _surroundings(width: int, height: int) -> dict[Square, dict[str, Square]]:
 
 
 class Land:
-    """The map and its pieces, in the form that a turn can change. Pieces are keyed by square.
+    """A working copy of the map and its pieces, which a turn can change.
 
-    A piece itself is frozen. To change a piece, pass a changed copy to `put`.
+    Pieces are keyed by square. Each piece is frozen, so to change one, pass a changed copy to
+    `put`.
     """
 
     def __init__(self, chart: Chart) -> None:

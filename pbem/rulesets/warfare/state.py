@@ -1,4 +1,4 @@
-"""A game of Warfare between turns."""
+"""The state of a Warfare game, as it is stored between turns."""
 
 from msgspec import Struct
 

@@ -1,6 +1,6 @@
 """#atlas: mails the player their atlas, with a link if the atlas is published.
 
-After `ALWAYS`, the atlas is attached to every report until the player sends `STOP`.
+`#atlas ALWAYS` attaches the atlas to every report from then on. `#atlas STOP` turns that off.
 """
 
 from pbem.host.incoming.auth import PLAYER, Request

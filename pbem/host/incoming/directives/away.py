@@ -1,4 +1,7 @@
-"""#away: the player gives the last day of a holiday, and optionally its first day."""
+"""#away: the player announces a holiday.
+
+The last day is required, and the first day is optional.
+"""
 
 from pbem.host.incoming.auth import PLAYER, Request
 from pbem.host.incoming.days import is_readable, read_holiday

@@ -1,7 +1,7 @@
-"""Reads the arguments of a GM's mailed command, as typed on a phone or copied from the shell.
+"""Reads the arguments of a command that a GM sends by mail.
 
-A function here raises ValueError at any word that it cannot understand. So a line is never half
-obeyed.
+They may be typed on a phone or copied from the shell. Any word that is not understood raises
+ValueError, so a command is never half obeyed.
 """
 
 import re

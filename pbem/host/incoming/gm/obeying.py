@@ -173,9 +173,9 @@ def _answer(
 
 
 def _stamp(desk: Desk) -> str:
-    """Returns a string that changes after a turn, an edit, a rollback or a restore from backup.
+    """Returns a string that changes with each turn, edit, rollback or restore from backup.
 
-    Commands that await the GM's confirmation are refused if it changes meanwhile.
+    If the string changes before the GM confirms a command, the command is refused.
     """
     store, game = desk.site.store, desk.game
     entries, restored = store.history.count(game.name), memos.RESTORED.get(store)

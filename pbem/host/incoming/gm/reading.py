@@ -57,7 +57,7 @@ class _Reader:
         return not player or player in self.handles
 
     def may_be_wrapped(self, position: int) -> bool:
-        """Whether a mail program may have split one line into row `position` and the row above."""
+        """Whether row `position` may be the rest of the row above, wrapped by a mail program."""
         above, row = self.rows[position - 1], self.rows[position]
         return bool(row) and was_full(above, row) and len(above) <= _WIDEST_WRAP
 
@@ -76,7 +76,10 @@ class _Reader:
         return " ".join(self.rows[first:after]), after
 
     def may_be_cut_at(self, position: int) -> bool:
-        """Whether ending the previous command before row `position` might cut its text short."""
+        """Whether row `position` might be more of the previous command's text.
+
+        If so, ending the command above this row could lose some of the GM's words.
+        """
         if position == len(self.rows) or not (row := self.rows[position]):
             return False
         verb, _ = self.split(row)

@@ -1,6 +1,6 @@
 """Writes the orders for a bot's squadrons, which ferry brigades and raid ports.
 
-A brigade that is within a short march of a target walks instead.
+A brigade is not ferried if a target is only a short march away.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Spends a bot's resource points (rp) on new units near the front, and the rest on research."""
+"""Decides how a bot spends its resource points (rp).
+
+It buys new units near the front line, and puts the rest into research.
+"""
 
 from itertools import count, cycle
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The records of Boragonet's orders."""
+"""Defines a class for each kind of order in Boragonet."""
 
 from msgspec import Struct
 

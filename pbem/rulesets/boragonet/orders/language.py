@@ -1,4 +1,4 @@
-"""How the words in Boragonet's orders are spelt."""
+"""Sets up Boragonet's order language: its parser, and how names and units are spelt."""
 
 from pbem.core.deferred import Deferred
 from pbem.core.errors import PbemError

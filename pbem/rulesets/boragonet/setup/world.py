@@ -118,7 +118,8 @@ def with_first_sightings(state: State, dice: Dice) -> State:
 def survey(rules: Rules, size: int, water: set[Hex], dice: Dice) -> list[City]:
     """Chooses places for the standard cities on a map that the GM has drawn.
 
-    Returns an empty list if the cities do not fit.
+    Returns an empty list if the map has no water, its size differs from `rules.world.size`, or the
+    cities do not fit.
     """
     if not water or size != rules.world.size:
         return []

@@ -1,4 +1,7 @@
-"""Part 3 of each tick in a turn: units attack the enemies beside them, if their tasks say so."""
+"""Units attack the enemies beside them, if their tasks say so.
+
+A Boragonet turn is divided into ten ticks. This is part 3 of each tick.
+"""
 
 from pbem.rulesets.boragonet.state import Attack, Guard, Travel, Unit
 from pbem.rulesets.boragonet.steps.combat import exchange_fire

@@ -1,11 +1,17 @@
-"""Part 6 of each tick in a turn: units get a free shot at enemies that have just come near."""
+"""Units get a free shot at enemies that have just moved next to them.
+
+A Boragonet turn is divided into ten ticks. This is part 6 of each tick.
+"""
 
 from pbem.rulesets.boragonet.steps.combat import exchange_fire
 from pbem.rulesets.boragonet.turn import Turn
 
 
 def fire_on_arrivals(turn: Turn) -> None:
-    """Lets units fire a free shot at enemies that have just moved next to them."""
+    """Gives each unit a free shot at one enemy that has just moved next to it.
+
+    A unit that was already beside an enemy gets no free shot.
+    """
     aims = []
     for unit in turn.units():
         if unit.aboard is None and unit.att:

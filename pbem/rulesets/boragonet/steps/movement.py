@@ -1,4 +1,7 @@
-"""Part 5 of each tick in a turn: all units move at once, and cities change hands."""
+"""All units move at once, and cities change hands.
+
+A Boragonet turn is divided into ten ticks. This is part 5 of each tick.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Part 4 of each tick in a turn: units reinforce other units, in order of unit number."""
+"""Units reinforce other units, in order of unit number.
+
+A Boragonet turn is divided into ten ticks. This is part 4 of each tick.
+"""
 
 from pbem.core.grids.hexes import distance
 from pbem.rulesets.boragonet.events import Reinforced, badge

@@ -13,7 +13,7 @@ def at_sea(turn: Turn, place: Place) -> bool:
 
 
 def after_losses(turn: Turn, army: Army) -> None:
-    """Drowns troops that have lost their ships, and removes the army if nobody is left."""
+    """Drowns troops that have lost their ships, and removes the army if no troops are left."""
     if at_sea(turn, army.at):
         _drown_cargo(turn, army)
     if not army.stacks:
@@ -21,7 +21,10 @@ def after_losses(turn: Turn, army: Army) -> None:
 
 
 def break_up(turn: Turn, army: Army) -> None:
-    """Removes an army. If it is at sea and its race cannot swim, its characters drown."""
+    """Removes an army.
+
+    If the army is at sea and its owner is a land faction, the characters with it drown.
+    """
     riders = turn.riders(army)
     turn.remove_army(army)
     if riders and at_sea(turn, army.at) and turn.state.factions[army.owner].habitat == "land":

@@ -54,8 +54,8 @@ class Chart(Struct, dict=True):
     ) -> list[Place] | None:
         """Returns the quickest route to the goal, or None if there is no route.
 
-        Set `army` for an army: it keeps out of closed towns, and stops short of a goal where it
-        cannot stay. Set `guess` to let the route cross unseen regions.
+        With `army`, the route avoids closed towns, and ends early if the army cannot stay at the
+        goal. With `guess`, the route may cross unseen regions.
         """
         regions = self.guessed(gait) if guess else self.regions
         if start not in regions or goal not in regions:

@@ -1,4 +1,4 @@
-"""The atlas's options for what an army or a character can do where it stands."""
+"""Lists the orders that the atlas offers for an army or character where it stands."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""The atlas's options for the faction as a whole: bargains, the market and stances."""
+"""Lists the orders that the atlas offers for bargains, the market and stances.
+
+These orders are for the whole faction, not for one unit or place.
+"""
 
 from collections.abc import Iterator
 from typing import get_args

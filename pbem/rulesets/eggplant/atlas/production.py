@@ -36,10 +36,10 @@ def by_place(trial: Trial) -> dict[Place, list[Option]]:
 
 
 def _work_for(trial: Trial, order: queueing.Production) -> Work | None:
-    """Returns the work that the order would add to the faction's queue.
+    """Returns the queue item that the order would create, leaving the queue unchanged.
 
-    It finds out by queueing the order in the trial turn, and then taking the work off the queue.
-    Returns None if the order is refused, or if the work lacks something that it needs.
+    The order is tested in the trial turn. Returns None if it is refused, or if a requirement is
+    missing, such as a town.
     """
     turn, me = trial.turn, trial.me
     length = len(me.queue)

@@ -1,1 +1,1 @@
-"""A battle, as a pure function of two sides, the ground and the dice."""
+"""Fights a battle. The result depends only on the two sides, the ground and the dice."""

@@ -1,4 +1,4 @@
-"""What becomes of troops at sea when their ships have no room for them."""
+"""Works out which troops drown when their ships have no room for them."""
 
 from collections.abc import Sequence
 

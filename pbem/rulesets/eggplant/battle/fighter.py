@@ -62,7 +62,7 @@ class Fighter:
         return any(quality in officer.qualities for officer in self.officers)
 
     def size_up(self, enemy: "Fighter", own: Might, theirs: Might, ground: Ground) -> None:
-        """Works out this side's bonuses against the enemy, and stores them for the rounds."""
+        """Works out this side's bonuses against the enemy, and saves them for use each round."""
         self.superiority = strength.superiority(self.rules.strength, own, theirs, ground)
         # The target for Strategy rolls, before a round's own modifiers.
         self.base = target(

@@ -21,7 +21,10 @@ class Deed(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
-    """One side's part in a round: its strategy, its losses and any heroism or rally rolls."""
+    """What happened to one side in one round of a battle.
+
+    It holds the side's strategy, its losses, and any rolls for heroism or to rally.
+    """
 
     strategy: str
     casualties: int  # so far

@@ -67,7 +67,7 @@ def deploy(troops: TroopRules, rules: Strength, force: Force, ground: Ground) ->
 
 
 def kept(rules: Strength, stack: Stack, dark: bool) -> dict[str, int]:
-    """Returns the percentage of its strength that a stack keeps under each of its penalties.
+    """Returns a stack's penalties, as {cause: percentage of strength left}.
 
     For example, {"light": 50} means that bad light halves the stack's strength.
     """

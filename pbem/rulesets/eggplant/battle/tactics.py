@@ -1,4 +1,4 @@
-"""Chooses the strategy that a side plays in a round, from its plan."""
+"""Uses a side's battle plan to choose its strategy for each round."""
 
 from pbem.rulesets.eggplant.battle.fighter import Fighter
 from pbem.rulesets.eggplant.orders.plan import AUTO

@@ -72,7 +72,7 @@ def _claim_land(mind: Mind, pioneer: OwnArmy, spoken_for: set[Place]) -> None:
 
 
 def _reinforce(mind: Mind, column: OwnArmy, host: OwnArmy) -> None:
-    """Sends `column` to join the main army, and merges the two armies when they meet."""
+    """Sends the army `column` to the main army, `host`, and merges them when they meet."""
     route = mind.way_to(column, [host.at])
     if route:
         mind.march(column, route)
@@ -208,9 +208,10 @@ def _attack(mind: Mind, host: OwnArmy, route: Route) -> None:
 
 
 def _besiege(mind: Mind, host: OwnArmy, prizes: dict[Place, int]) -> bool:
-    """Starts or keeps up a siege, by halting the main army if an enemy town is next to it.
+    """Halts the main army to besiege an enemy town in a neighbouring region.
 
-    Only the towns in `prizes` are considered. Returns whether the army stays to besiege one.
+    The town must be in `prizes`, and not far too strong for the army. Returns True if the army
+    starts or continues a siege.
     """
     for place in prizes:
         is_enemys = mind.regions[place].town and mind.regions[place].owner in mind.enemies

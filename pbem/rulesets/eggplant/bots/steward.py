@@ -270,10 +270,9 @@ class Steward:
     # Ambitions
 
     def _pursue_ambitions(self) -> None:
-        """Buys the buildings and characters listed in the bot's `ambitions`.
+        """Buys the buildings and characters in the bot's `ambitions`, then spends spare money.
 
-        It then spends any spare money. But if it must save up for a building, it buys nothing
-        further this turn.
+        If the bot must save up for a building, it stops there and buys nothing more this turn.
         """
         mind, capital = self.mind, self.mind.regions[self.me.capital]
         for name in mind.temperament.ambitions:

@@ -1,4 +1,7 @@
-"""Every kind of event, by subject. Their wording is in templates/eggplant/events*.toml."""
+"""Every kind of event, with one module for each subject.
+
+The text that players read for each event is in templates/eggplant/events*.toml.
+"""
 
 from msgspec import structs
 

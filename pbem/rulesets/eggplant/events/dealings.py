@@ -1,4 +1,4 @@
-"""The events of offers, agreed peace, betrayal and the countdown to victory by domination."""
+"""Events about offers, peace, betrayal and the countdown to victory by domination."""
 
 from pbem.core.events import Event
 from pbem.rulesets.eggplant.state import Offer

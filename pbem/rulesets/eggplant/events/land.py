@@ -1,4 +1,4 @@
-"""The events of movement, of land changing hands, and of the fate of factions."""
+"""Events about movement, land changing hands, and what becomes of factions."""
 
 from pbem.core.events import Event, Reason
 from pbem.rulesets.eggplant.places import Place

@@ -1,4 +1,4 @@
-"""The events of rituals, enchantments and random events."""
+"""The events that report on rituals, enchantments and random happenings."""
 
 from pbem.core.events import Event
 from pbem.rulesets.eggplant.places import Place
@@ -18,7 +18,7 @@ class MoraleMoved(Event, frozen=True):
 
 
 class SendingFared(Event, frozen=True):
-    """Reports to a ritual's caster on the first turn of the monsters that he sent."""
+    """Tells a ritual's caster what the monsters that he sent did in their first turn."""
 
     ritual: str
     at: Place
@@ -61,7 +61,11 @@ class RelicsSensed(Event, frozen=True):
 
 
 class RandomEvent(Event, frozen=True):
-    """A random event struck. The amounts are what was really gained or lost."""
+    """A random event happened to a faction.
+
+    The amounts are the actual gains and losses. For example, a faction cannot lose more money than
+    it has.
+    """
 
     name: str
     story: str

@@ -214,7 +214,7 @@ def _habitat(rules: Rules, sheet: Sheet) -> Habitat:
 
 
 def faults_of_sheet(rules: Rules, text: str) -> list[str]:
-    """Lists the faults that make a faction sheet unplayable, without checking its points.
+    """Lists the faults that make a faction sheet unplayable. Points spent are not checked.
 
     `text` is either a sheet that the GM wrote or the name of a premade faction.
     """

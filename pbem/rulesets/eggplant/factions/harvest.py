@@ -1,4 +1,4 @@
-"""Estimates the food and resources that a faction will gain, before the dice are rolled."""
+"""Estimates the food and resources that a faction will gain, without rolling dice."""
 
 from collections import Counter
 from functools import cache

@@ -10,7 +10,7 @@ _ROUNDED_TO = 100
 
 
 class Price(Struct, frozen=True):
-    """The prices at which a faction can sell and buy the next unit of a good.
+    """A faction's prices for selling and for buying one more of a good.
 
     A price of 0 means that the good cannot be traded.
     """

@@ -18,7 +18,10 @@ def capture(turn: Turn, character: Character, captor: Faction) -> None:
 
 
 def set_free(turn: Turn, prisoner: Prisoner) -> None:
-    """Frees a prisoner. He appears in his capital, or where he was held if his faction has none."""
+    """Frees a prisoner, who returns to his faction's capital.
+
+    If his faction has no capital, he appears where he was held.
+    """
     turn.state.prisoners.remove(prisoner)
     character = prisoner.character
     home = turn.state.factions[character.owner]

@@ -79,7 +79,8 @@ def enlist_seen(party: Party, view: View, army: SeenArmy) -> None:
 def enlist_own(party: Party, faction: Faction, armies: Iterable[Army]) -> None:
     """Adds the faction's armies, and the characters with them, to one side of a battle.
 
-    If the player typed no battle plan, the side uses the plan of its best strategist's army.
+    If the player typed no battle plan, the side takes the plan of the army that has the best
+    strategist.
     """
     party.race, party.racial_enemies = faction.race, faction.subjects(TraitName.RACIAL_ENEMY)
     # Troops that were typed in before the army have no race of their own yet.

@@ -1,4 +1,4 @@
-"""Follows a faction's units through a forecast, and writes one line for each leg of a march."""
+"""Describes the marches in a faction's forecast, with one line for each leg."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping

@@ -1,4 +1,7 @@
-"""Answers #odds in a running game, where a player may name known armies and places."""
+"""Answers #odds in a running game.
+
+The player's question may name armies and places that the player knows of.
+"""
 
 import re
 
@@ -172,9 +175,10 @@ class InformedQuestion(Question):
             raise PbemError(f"You know of no defenders at {place}. List some under DEFENDER.")
 
     def _take_ground(self, place: Place) -> None:
-        """Sets the battle's terrain and defences from the place, and adds a note naming it.
+        """Gives the battle the terrain and defences of `place`.
 
-        Any terrain or defences that the player typed are kept.
+        If the player typed a terrain or defences, those are used instead. It also adds a note that
+        names the place.
         """
         region = self._view.knows.regions[place]
         holder = region.owner or GARRISON

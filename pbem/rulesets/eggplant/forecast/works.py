@@ -1,4 +1,4 @@
-"""Follows a faction's queue through a forecast, and notes when each item appears."""
+"""Forecasts the turn in which each item in a faction's queue will be finished."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -87,9 +87,9 @@ class Works:
 
 
 def _lacking(work: Work) -> str:
-    """Names what a queued work lacks: a resource, a building, a deposit or "money".
+    """Names what a queued item is waiting for: a resource, building, deposit or "money".
 
-    Returns "" if it lacks none of those.
+    Returns "" if it is waiting for none of those.
     """
     if not work.held_up:
         return ""

@@ -1,4 +1,4 @@
-"""What characters discover without an order: hidden buildings, and armies out of sight."""
+"""Lets characters find hidden buildings and out-of-sight armies, with no order needed."""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.events.intrigue import ArmyTraced, BuildingFound
@@ -38,9 +38,9 @@ def find_hidden_buildings(turn: Turn, faction: Faction) -> None:
 
 
 def trace_armies(turn: Turn, faction: Faction) -> None:
-    """Rolls Intelligence Analysis to locate an enemy army for the faction.
+    """Lets the faction try to find an enemy army, using the Intelligence Analysis skill.
 
-    The character with the best skill rolls. If he succeeds, he finds the strongest enemy army
+    The character who is best at that skill rolls. On a success, he finds the strongest enemy army
     within range.
     """
     reach = turn.rules.intrigue.spies.analysis_range

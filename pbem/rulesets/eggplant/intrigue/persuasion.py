@@ -26,9 +26,9 @@ def why_not_persuade(turn: Turn, order: Persuasion) -> Reason | None:
 
 
 def hatred(faction: Faction, skill_used: str, race: str) -> int:
-    """Returns the faction's penalty for using Diplomacy on a race that it hates.
+    """Returns the Diplomacy penalty that applies when the faction hates `race`.
 
-    The penalty is 0 for any other skill or race.
+    It is 0 if `skill_used` is not Diplomacy, or if the faction does not hate that race.
     """
     enemies = faction.subjects(TraitName.RACIAL_ENEMY) if skill_used == "Diplomacy" else {}
     return max((level for hated, level in enemies.items() if same_name(hated, race)), default=0)
@@ -37,10 +37,10 @@ def hatred(faction: Faction, skill_used: str, race: str) -> int:
 def persuade(
     turn: Turn, envoy: Character, order: Persuasion, race: str, will: int, **modifiers: int
 ) -> Contest:
-    """Rolls an envoy's attempt to win over a town or a character, and returns the Quick Contest.
+    """Rolls and returns a Quick Contest for an envoy to win over a town or a character.
 
-    `race` and `will` are those of his target. A bribe in the order buys him a bonus, and is spent
-    whether he wins or loses.
+    `race` and `will` belong to that town or character. A bribe gives the envoy a bonus, and is
+    spent even if he loses.
     """
     rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
     offered = faction.treasury if order.money is None else min(order.money, faction.treasury)

@@ -1,7 +1,7 @@
 """Decides which towns count towards victory.
 
 House rules can leave out a town that was a gift, or that is too near its owner's older towns. They
-can also limit how many *sheltered* towns count. Those lie in water or underground.
+can also limit how many towns in water or underground ("sheltered" towns) count.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -64,7 +64,7 @@ def announce_fall(turn: Turn, before: Region, victor: Army) -> None:
 
 
 def destroy_buildings(turn: Turn, place: Place, names: Iterable[str]) -> dict[str, int]:
-    """Destroys buildings, and returns all that were lost, with their levels.
+    """Destroys the named buildings, and returns {name: level} for every building lost.
 
     Destroying a Town also destroys every building that needs a town.
     """

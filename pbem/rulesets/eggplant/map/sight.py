@@ -68,10 +68,10 @@ def look_around(turn: Turn, only: Faction | None = None) -> None:
 
 
 def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
-    """Returns the regions that the faction sees, and records the deposits found by Deep Sense.
+    """Returns the regions that the faction can see.
 
-    A faction sees the regions that it owns or has visited this turn. On the surface, it also sees
-    the regions next to those.
+    These include the regions that it owns or visited this turn and, on the surface, their
+    neighbours. The call also records any deposits found by Deep Sense.
     """
     regions = turn.regions
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]

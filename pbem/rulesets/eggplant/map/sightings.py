@@ -1,4 +1,4 @@
-"""Tells each faction how the foreign armies in its sight have come, moved and gone."""
+"""Tells each faction which foreign armies came into sight, moved or went out of sight."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -1,4 +1,4 @@
-"""How the words in Eggplant's orders are spelt, and advice for lines that do not parse."""
+"""The standard spelling of Eggplant's orders, and advice for lines that do not parse."""
 
 import re
 from decimal import Decimal

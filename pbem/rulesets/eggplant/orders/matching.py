@@ -1,4 +1,4 @@
-"""Finds what a player means by a name, in any letter case, singular or plural."""
+"""Finds what a typed name refers to. Letter case and plural endings are ignored."""
 
 import re
 from collections.abc import Iterable

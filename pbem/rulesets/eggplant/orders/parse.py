@@ -52,9 +52,9 @@ def _numbered(token: str | None, letter: str, what: str) -> str:
 
 
 def _plain(kind: Callable[..., Order]) -> Callable[..., Order]:
-    """Returns a function that builds an order of the class `kind`.
+    """Returns a function that builds an order of the class `kind` from parsed words.
 
-    The function passes the parsed words to `kind` as text, from left to right.
+    Each word becomes one string argument, in the order typed.
     """
     return lambda _, *parts: kind(*map(_text, parts))
 

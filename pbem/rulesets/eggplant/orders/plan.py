@@ -1,4 +1,7 @@
-"""An army's battle plan. It is set beforehand, as players cannot be asked between rounds."""
+"""An army's battle plan.
+
+Players set the plan in advance, since they cannot give orders between a battle's rounds.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -6,7 +6,7 @@ from pbem.core.ruleset import Table
 
 
 class Entry(Table, frozen=True, kw_only=True):
-    """An entry that a GM can switch off."""
+    """An item in the rule tables, such as a terrain or a trait, that a GM can switch off."""
 
     enabled: bool = True
 

@@ -1,4 +1,7 @@
-"""Applies a GM's own names to the rule tables, and his own words to the rule book."""
+"""Renames things in the rule tables and the rule book, using names that the GM chose.
+
+In the rule book, the GM may also replace other words and phrases.
+"""
 
 import re
 from collections.abc import Mapping

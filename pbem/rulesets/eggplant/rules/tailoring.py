@@ -1,6 +1,6 @@
-"""Removes from the rule tables whatever the GM has switched off, and renames the rest.
+"""Applies the GM's changes to the rule tables: things switched off, and new names.
 
-This is done once, as the tables are read, so no other code has to allow for it.
+This is done once, as the tables are read, so no other code has to allow for these changes.
 """
 
 import re
@@ -94,8 +94,8 @@ def _switch_off_buildings(
 ) -> tuple[set[str], set[str]]:
     """Removes each building that is switched off, or that needs a removed terrain or good.
 
-    Returns two sets of names: the removed buildings, and the deposits that no remaining building
-    can use.
+    The Town is never removed, because capitals are Towns. Returns the names of the removed
+    buildings, and of the deposits that no remaining building can use.
     """
     world, worked = rules.world, {building.deposit for building in rules.buildings.values()}
     _strip(world, "deposits", goods)
@@ -174,7 +174,10 @@ def _switch_off_troops(rules: Draft, buildings: set[str], goods: set[str]) -> se
 
 
 def _trim_sheet(premade: Any, traits: set[str], subjects: set[str]) -> None:
-    """Removes the lines of a premade faction's sheet that name anything switched off."""
+    """Removes each line that names something the GM has switched off.
+
+    The lines are those of a premade faction's sheet.
+    """
 
     def is_lost(line: str) -> bool:
         named = re.findall(r"\((.*)\)", line) + re.findall(r"^(?:Leader|Terrain): *(.*)", line)

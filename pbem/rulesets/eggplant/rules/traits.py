@@ -1,4 +1,4 @@
-"""The traits of Section 6, by their names in factions.toml."""
+"""The names of the traits in Section 6 of the rule book, as spelt in factions.toml."""
 
 from enum import StrEnum
 

@@ -51,7 +51,7 @@ class Element(Ownable, frozen=True):
 class Grade(Entry, frozen=True):
     """A grade or feature of troops, such as Fine equipment.
 
-    It raises the troops' strength (`ts`), `cost` and `upkeep`, each by a percentage. Recruiting
+    `ts` (strength), `cost` and `upkeep` are changes in percent, and may be negative. Recruiting
     such troops needs the `building` and the `resources`.
     """
 
@@ -131,6 +131,6 @@ def resource_upkeep(rules: TroopRules, design: Design) -> dict[str, int]:
 
 
 def buildings_needed(rules: TroopRules, design: Design) -> list[str]:
-    """The buildings that a town must have to raise the design."""
+    """The buildings that a town needs before it can raise troops of this design."""
     needs = [rules.elements[design.element].building, *(g.building for g in _grades(rules, design))]
     return [building for building in dict.fromkeys(needs) if building]

@@ -14,9 +14,10 @@ _RING = 6
 
 
 def capital_sites(dice: Stream, width: int, height: int, count: int, spacing: int) -> list[Hex]:
-    """Chooses `count` evenly spread sites for capitals, `spacing` hexes apart.
+    """Chooses `count` sites for capitals, evenly spread and `spacing` hexes apart.
 
-    If the map is too small for that, the sites are closer together.
+    If the map is too small for that, the sites are closer together. Raises PbemError if they still
+    do not fit.
     """
     for apart in range(max(spacing, _CLOSEST), _CLOSEST - 1, -1):
         for slant in dice.shuffled(range(apart)):

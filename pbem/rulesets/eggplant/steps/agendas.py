@@ -217,7 +217,8 @@ def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
 def arrive(turn: Turn) -> None:
     """Step 10. Ends the journeys of units that have arrived.
 
-    Each unit then takes any next steps that need no time, such as CLAIM.
+    Every unit with an agenda then carries on with any orders in it that take no time, such as
+    CLAIM.
     """
     for faction in turn.factions:
         for unit in units_under_orders(faction):
@@ -274,10 +275,10 @@ def _stop(turn: Turn, unit: Unit, why: Reason) -> None:
 
 
 def close_agendas(turn: Turn) -> None:
-    """Updates the agendas at the end of the turn, removing the steps that are finished.
+    """Removes the finished steps from each unit's agenda at the end of the turn.
 
-    An army with an ATTACK order now heads for where its target is seen. Call this after working out
-    what each faction can see.
+    If an army has an ATTACK order and its target is in sight, the target's place becomes the army's
+    goal. Call this after working out what each faction can see.
     """
     stop_after_setbacks(turn)
     for faction in turn.factions:

@@ -1,6 +1,6 @@
-"""OFFER and ACCEPT (a house rule).
+"""OFFER and ACCEPT: deals between factions (a house rule).
 
-Offers are sent at the end of a turn. They are accepted at the start of a later turn.
+An offer is sent at the end of a turn. The other faction may accept it at the start of a later turn.
 """
 
 from collections import Counter

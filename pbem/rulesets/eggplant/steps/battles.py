@@ -152,9 +152,9 @@ class _Engagement:
         return _Contingent(force, army, characters)
 
     def _add_lone_defenders(self) -> None:
-        """In a battle for a town, adds its owner's lone characters to the defending side.
+        """Adds lone characters to the defending side, if their faction's town is attacked.
 
-        A lone character is one who is in no army. He follows the battle plan of the strongest
+        A lone character is one who is not in an army. He follows the battle plan of the strongest
         defending army.
         """
         turn, owner = self.turn, self.region.owner

@@ -1,4 +1,7 @@
-"""Step 5. Gives each army and character its one action, after this turn's recruits appear."""
+"""Step 5. Gives each army and character one action for the turn.
+
+This step runs after the turn's recruits have appeared.
+"""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import orders
@@ -94,9 +97,9 @@ def why_not_for(unit: Unit, order: orders.ForUnit) -> Reason | None:
 
 
 def _is_under_way(unit: Unit, action: orders.ForUnit) -> bool:
-    """Whether `action` is a series of steps joined by THEN that the unit has already begun.
+    """Whether the unit has already begun `action`, a series of steps joined by THEN.
 
-    A player who sends such an order again must not restart it.
+    If the player sends that order again, the unit should carry on and not start over.
     """
     is_sequence = isinstance(action, orders.Sequence)
     return is_sequence and unit.agenda is not None and unit.agenda.order == action.text

@@ -73,8 +73,8 @@ def _why_not_now(turn: Turn, army: Army, holders: set[str]) -> Reason | None:
 def _victor(turn: Turn, place: Place, armies: list[Army], holders: set[str]) -> str:
     """Chooses which faction may claim or raze a place, when several try at once.
 
-    Returns "" if there is no contest, because at most one faction could succeed. `armies` are the
-    armies that are trying, and `holders` are the owners of all the fighting troops there.
+    Returns "" if fewer than two factions could succeed. `armies` are the armies that are trying,
+    and `holders` are the owners of all the fighting troops there.
     """
     able = sorted({army.owner for army in armies if not _why_not_now(turn, army, holders)})
     if len(able) < 2:

@@ -54,9 +54,10 @@ def _pack(
     order: orders.GiveMoney | orders.GiveGoods,
     parcel: Counter[str],
 ) -> Reason | None:
-    """Takes the money or goods for a GIVE order from the giver, and adds them to `parcel`.
+    """Moves the money or goods of a GIVE order from the giver into `parcel`.
 
-    If the giver has too little, it takes all that he has and returns a reason as well.
+    A giver who has too little gives all that he has. Returns a reason if the order fails or falls
+    short, or else None.
     """
     goods = order.goods if isinstance(order, orders.GiveGoods) else ""
     what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY

@@ -43,9 +43,10 @@ def collect_money(turn: Turn, faction: Faction, wealth: Target) -> None:
 
 
 def roll_administration(turn: Turn, faction: Faction) -> None:
-    """Rolls the leader's Administration skill, if he has it and is in the capital.
+    """Rolls the leader's Administration skill to cut the faction's upkeep.
 
-    The percentage of upkeep that he saves is recorded for step 3.
+    He must have the skill and be in the capital. The percentage saved is recorded for step 3, when
+    upkeep is paid.
     """
     for character in _in_office(turn, faction, "Administration"):
         if character.id == faction.leader:

@@ -169,9 +169,10 @@ def _is_stopped(turn: Turn, army: Army, by: Counter[str], place: Place) -> bool:
 
 
 def _meet(turn: Turn, place: Place, arrivals: list[Army], aloft: set[str]) -> None:
-    """Halts each army in the region that has just met enemies and is too weak to overrun them.
+    """Halts each army here that has just met enemies and is too weak to overrun them.
 
-    `arrivals` have just entered the region. The armies in `aloft` are flying over, and meet nobody.
+    `arrivals` are the armies that have just entered the region. `aloft` holds the keys of armies
+    that are flying over it, and so meet nobody.
     """
     present = [army for army in turn.armies_at(place) if army.key not in aloft]
     if all(army.owner == present[0].owner for army in present):

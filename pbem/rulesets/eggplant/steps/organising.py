@@ -46,10 +46,10 @@ def carry_out(turn: Turn, faction: Faction, order: orders.ForUnit) -> Reason | N
 
 
 def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Reason) -> None:
-    """Deals with an order that could not be carried out because of `reason`.
+    """Saves an order for a later turn if its unit is still being recruited or hired.
 
-    If its unit is still being recruited or hired, the order is saved for a later turn. Otherwise it
-    fails.
+    Otherwise the order fails with `reason`. It also fails if the faction already has `MOST_KEPT`
+    saved orders.
     """
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None
@@ -137,7 +137,7 @@ def merge(turn: Turn, faction: Faction, order: orders.Merge) -> Reason | None:
 def _hand_over(turn: Turn, source: Army, target: Army, picked: list[Stack]) -> None:
     """Moves the `picked` troops from the army `source` to the army `target`.
 
-    If that leaves `source` empty, its characters move too and it is removed.
+    If `source` has no troops left, its characters join `target` and the empty army is removed.
     """
     if source.key in turn.paths:  # the troops still count as having marched or landed
         turn.paths.setdefault(target.key, list(turn.paths[source.key]))

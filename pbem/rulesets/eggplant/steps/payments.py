@@ -41,7 +41,7 @@ def pay_for_queue(turn: Turn, faction: Faction) -> None:
 
 
 def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
-    """Picks the town that pays for a queued item, and returns that town's entry in `room`.
+    """Picks the town that pays for a queued item, and returns that town's spending limits.
 
     `room` maps each of the faction's towns to what it may still spend this turn. Returns None if
     the faction has no town.
@@ -59,7 +59,8 @@ def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
 def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | None:
     """Pays as much as possible towards a queued item, one element or building at a time.
 
-    Resources are paid before money. Returns why payment stopped, or None if all is paid.
+    The faction pays the resources first, and then the money. Returns why payment stopped, or None
+    if all is paid.
     """
     limit = limits.construction if work.kind == "building" else limits.army
     goods: Counter[str] = Counter()

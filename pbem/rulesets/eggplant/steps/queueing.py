@@ -134,7 +134,10 @@ def _troops(turn: Turn, faction: Faction, order: orders.Recruit, place: Place) -
 
 
 def _affordable(faction: Faction, cost: int, resources: dict[str, int]) -> int:
-    """Returns how many items at this price the faction can buy after paying for its queue."""
+    """Returns how many items the faction can afford, at `cost` and `resources` each.
+
+    Whatever it still owes for its queue is set aside first.
+    """
     money, stock = faction.treasury, Counter(faction.stock)
     for work in faction.queue:
         unpaid = work.count - work.ready

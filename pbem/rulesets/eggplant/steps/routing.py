@@ -24,9 +24,9 @@ class Course(NamedTuple):
 
 
 def bars_armies(turn: Turn, owner: str, visitor: str, town: Place) -> bool:
-    """Whether the faction `owner` keeps the armies of `visitor` out of its town.
+    """Whether `town`, held by the faction `owner`, is closed to the armies of `visitor`.
 
-    Only allies and enemies may enter a player's town.
+    A player's town is closed to all visitors except allies and enemies.
     """
     if not owner or turn.state.factions[owner].destroyed:
         return False
@@ -140,7 +140,7 @@ def plan_chase(turn: Turn, faction: Faction, army: Unit, seen_at: Place) -> Cour
 def plan_scouting(turn: Turn, faction: Faction, unit: Unit) -> Course | Reason:
     """Plans a scout's course for this turn, preferring land that no other scout will see.
 
-    The land that he will see is added to `turn.scouted`, so that later scouts go elsewhere.
+    Adds the land that this scout will see to `turn.scouted`, so that later scouts go elsewhere.
     """
     chart, gait = chart_of(turn, faction), travel.gait_of(turn.rules, faction, unit)
     taken = turn.scouted[faction.id]

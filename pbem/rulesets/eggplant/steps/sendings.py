@@ -1,4 +1,4 @@
-"""After step 14. If a faction's ritual sent monsters to a place, reports what they did there."""
+"""After step 14. Tells each faction what the monsters sent by its rituals did."""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.battle.record import ForceRecord

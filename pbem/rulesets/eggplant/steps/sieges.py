@@ -21,10 +21,10 @@ def town_defence(rules: Rules, region: Region) -> int:
 
 
 def lay_sieges(turn: Turn) -> None:
-    """Adds a turn to the siege of each besieged town, and lifts sieges that have ended.
+    """Starts, continues or ends the siege of each town.
 
-    A town is besieged while the enemies next to it are stronger than the armies inside. The change
-    affects next turn's battles.
+    A town is besieged while the enemies next to it are stronger than the armies inside. Each turn
+    of siege is counted, and first affects battles in the next turn.
     """
     if not turn.rules.settings.siege_wear:
         return

@@ -1,4 +1,7 @@
-"""After step 14. Carries out DECLARE, which begins and ends wars (a house rule)."""
+"""Carries out DECLARE, which begins and ends wars (a house rule).
+
+This happens at the end of the turn, after step 14.
+"""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import orders

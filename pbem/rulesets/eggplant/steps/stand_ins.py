@@ -26,10 +26,10 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def _trust_offers(turn: Turn, me: Faction) -> None:
-    """Lets the order check assume that each offer which the player accepts can be paid.
+    """Makes the order check assume that rivals can pay for the offers the player accepts.
 
-    The player cannot see what the offer's sender really has. So the sender is simply given the
-    money, goods and land that it promised.
+    The player cannot see what a rival really has. So the check gives the rival the money, goods and
+    land promised in the offer.
     """
     accepted = {order.number for order in turn.given(me.id, orders.Accept)}
     for index, offer in enumerate(me.offers):
@@ -48,7 +48,7 @@ def check_acceptances(turn: Turn) -> None:
 
 
 def check_offers(turn: Turn) -> None:
-    """Checks each OFFER, and warns if the faction would not have what it promises."""
+    """Checks each OFFER, and warns the sender if it could not pay what it promises."""
     for faction in turn.factions:
         for order in turn.given(faction.id, orders.MakeOffer):
             draft = bargains.draft_offer(turn, faction, order)
@@ -79,16 +79,16 @@ def check_errands(turn: Turn) -> None:
 
 
 def _check_deeds(turn: Turn, deeds: Deeds) -> None:
-    """Marks as failed each character's action that cannot even be attempted. Rolls no dice."""
+    """Fails any action that a character cannot even attempt. No dice are rolled."""
     for faction, character, order in turn.acting(*deeds):
         if reason := deeds[type(order)].why_not(turn, character, order):
             turn.fail(faction.id, order, reason)
 
 
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
-    """Yields (unit, order) for each of the player's orders that has not failed so far.
+    """Yields (unit, order) for the player's unit orders that have not failed so far.
 
-    It looks only at units' actions, such as MOVE, and at CLAIM and RAZE orders.
+    Only CLAIM, RAZE and actions such as MOVE are included.
     """
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)

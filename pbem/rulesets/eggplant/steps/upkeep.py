@@ -1,4 +1,7 @@
-"""Step 3. Upkeep is paid, and what cannot be paid for is lost."""
+"""Step 3. Factions pay upkeep.
+
+They lose any troops, buildings or characters' qualities that they cannot pay for.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -71,7 +74,8 @@ def _desert(turn: Turn, army: Army, stack: Stack, count: int, lacking: str) -> N
 def pay_in_kind(turn: Turn, faction: Faction) -> None:
     """Pays the upkeep that is due in resources, such as iron, rather than in money.
 
-    Troops, buildings and characters' qualities are lost if their upkeep cannot be paid.
+    If the faction cannot pay, it loses the troops or the building, or the character loses the
+    quality.
     """
     rules = turn.rules
     for army in list(faction.armies.values()):

@@ -1,4 +1,4 @@
-"""Totals and warnings that a report works out from a view."""
+"""Works out the totals and warnings for a report, from the player's view."""
 
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
@@ -56,7 +56,10 @@ class Price(NamedTuple):
 
 @cache
 def _roles_in(kind: type[Event]) -> list[str]:
-    """Lists the fields, such as "teacher", that name the acting character in this kind of event."""
+    """Lists the fields of this kind of event that name the character who acted.
+
+    One such field is "teacher".
+    """
     roles = () if kind in (Hired, Sneaked) else ("character", "unit", "asker", "teacher")
     return [role for role in roles if hasattr(kind, role)]
 
@@ -162,7 +165,7 @@ class Digest:
 
     @property
     def waiting(self) -> list[str]:
-        """Lists, by number, the armies that have no orders and are outside the faction's towns."""
+        """Returns the ids of armies that have no orders and are outside the faction's towns."""
         towns = {town.at for town in self._view.towns}
         armies = self._me.armies.values()
         free = (a for a in armies if not (a.route or a.goal or a.agenda))
@@ -267,7 +270,10 @@ class Digest:
 
     @cached_property
     def sites(self) -> dict[str, list[str]]:
-        """Maps each terrain to the productive buildings that the faction could build on it."""
+        """Maps each terrain to the buildings that the faction could build there to make goods.
+
+        Buildings that need a deposit, or that are not limited to certain terrains, are left out.
+        """
         rules, me = self._view.rules, self._me
         found: dict[str, list[str]] = {name: [] for name in rules.terrain}
         for name, building in rules.buildings.items():
@@ -281,7 +287,7 @@ class Digest:
     def first_claim(self) -> tuple[str, str] | None:
         """Suggests how a new player could claim a first region, or returns None.
 
-        The suggestion is the cheapest troops and where to move them, such as ("Pikemen", "TO
+        It gives the cheapest suitable troops and where to move them. Example: ("Pikemen", "TO
         12,7").
         """
         rules, me = self._view.rules, self._me
@@ -308,7 +314,10 @@ class Digest:
 
     @cached_property
     def landmarks(self) -> list[tuple[Place, Region]]:
-        """Lists the known ruins and foreign or neutral towns, nearest to the capital first."""
+        """Lists the known ruins, and the known towns that the faction does not own.
+
+        Those nearest to the capital come first.
+        """
         known = self._view.knows.regions
         found = [
             (at, region)
@@ -325,7 +334,7 @@ class Digest:
 
     @property
     def tunnels(self) -> list[tuple[Place, Region]]:
-        """Lists each region with tunnels in which one of the faction's units stands."""
+        """Lists the regions that have tunnels and contain one of the faction's units."""
         places = {a.at for a in self._me.armies.values()}
         places |= {c.at for c in self._me.characters.values()}
         known = self._view.knows.regions

@@ -158,10 +158,7 @@ class News:
         )
 
     def _is_foreign_news(self, *factions: str) -> bool:
-        """Whether news about these factions concerns a rival that the player has met.
-
-        Returns False if the player's own faction is among them.
-        """
+        """Whether `factions` includes a rival the player has met, and excludes the player."""
         return self._me not in factions and not self._known.isdisjoint(factions)
 
     def _is_loss(self, event: Event) -> bool:

@@ -49,7 +49,8 @@ class OwnArmy(Struct):
 class OwnFaction(Struct):
     """The player's own faction, as shown in the view.
 
-    Its field names must match those of Faction, because the order check converts it to a Faction.
+    Keep the field names the same as Faction's, because this record is converted to a Faction when
+    orders are checked.
     """
 
     id: str

@@ -1,4 +1,7 @@
-"""Works out a fight for one control token, at sea then on land, as in Struggle of Empires."""
+"""Resolves an attack, first at sea and then on land, as in Struggle of Empires.
+
+An attacker who wins takes one control token from the defender.
+"""
 
 from pbem.core.dice import Stream
 from pbem.rulesets.empires.events import Battle, Clash, Side
@@ -52,9 +55,9 @@ def _clash(
 def _roll(
     turn: Turn, stream: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
 ) -> Side:
-    """Rolls two dice for the first power in `sides`, and returns its forces, dice and total.
+    """Rolls two dice for one power in a battle, and returns its forces, dice and total.
 
-    `supported` is the power that has naval support, if any.
+    `sides` is (that power, its enemy). `supported` is the power that has naval support, if any.
     """
     rules = turn.rules.combat
     power, enemy = sides

@@ -1,4 +1,7 @@
-"""Steps 1, 5 and 6: gold and unrest. All house rules."""
+"""Steps 1, 5 and 6: naval stances, taxes, spending, income and revolts.
+
+These are all house rules.
+"""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.empires import events

@@ -82,10 +82,10 @@ class Plan:
         self.allocated[fund] += points
 
     def _buy(self, thing: Thing, at: Square, *, keep: int = 0) -> bool:
-        """Writes a BUILD order and deducts its price, if the bot can pay and the square is unused.
+        """Writes a BUILD order and deducts the price. Returns whether it did so.
 
-        Returns whether the order was written. `keep` is the number of points that must remain in
-        the fund that pays.
+        It does nothing if the bot already plans to build on that square, or cannot pay and still
+        leave `keep` points in the fund.
         """
         fund, price = PAID_FROM[thing], self.rules.prices.of(thing)
         # Any shortfall in the fund is made up from the unallocated points.
@@ -174,9 +174,9 @@ class Plan:
             self._raise_unit("priest", prey, keep=self.ledger.culture)
 
     def raise_monuments(self) -> None:
-        """Builds monuments in the safest cities, then moves a large surplus of points to warfare.
+        """Builds monuments far from enemies, as a monument cannot be fortified.
 
-        A monument cannot be fortified, so it needs a city far from enemies.
+        If the points left over would buy another monument, they all go to warfare.
         """
         regular = [city.at for city in self.cities if city.kind == "city"]
         for at in sorted(regular, key=lambda at: -self._distance_to(at, self.enemies)):

@@ -91,8 +91,8 @@ class Tactics:
     def _advance(self, unit: Unit) -> Iterator[str]:
         """Yields an order that moves a unit one square towards its best target.
 
-        Targets are ranked by their worth divided by their distance. The square is then reserved, so
-        that the bot sends no other unit there.
+        The best target has the highest worth divided by distance. The square that the unit moves to
+        is reserved, so that the bot sends no other unit there.
         """
 
         def lure(target: Piece) -> float:

@@ -60,7 +60,10 @@ def wanted(now: Situation, purse: Purse, town: Place) -> list[tuple[str, int]]:
 
 
 def _strongest_rival(now: Situation) -> list[tuple[Element, int]]:
-    """Lists the troops of the strongest foreign army seen, as (element, total troop strength)."""
+    """Lists the troops of the strongest rival army seen, as (element, total strength).
+
+    Allied and wild armies are ignored. When armies are compared, an enemy's strength counts double.
+    """
     knows, elements = now.view.knows, now.rules.troops.elements
     seen = [*knows.armies, *(last.army for last in knows.out_of_sight)]
     rivals = [army for army in seen if army.owner not in (*WILD, *now.allies)]
@@ -82,10 +85,10 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Names the cheapest element that the town can raise in the class `kind`, such as "Cv".
+    """Names the cheapest element of class `kind`, such as "Cv", that the town can raise.
 
-    It compares the cost of raising and keeping `ts` troop strength of each. Returns "" if the bot
-    can raise none there.
+    Elements are compared by the cost of raising and keeping enough for a troop strength of `ts`.
+    Returns "" if the bot can raise none there.
     """
     prices = {}
     for name, element in now.rules.troops.elements.items():

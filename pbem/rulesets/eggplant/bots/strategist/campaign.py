@@ -1,6 +1,7 @@
 """Gives orders to the field armies.
 
-An army with a commander marches to its best goal. Other armies march to join it.
+An army with a commander marches to its best goal. An army with no commander or no good goal joins
+another army, or goes to a town.
 """
 
 from collections.abc import Iterable, Mapping
@@ -47,7 +48,11 @@ def command(now: Situation, appetite: Mapping[str, float]) -> None:
 
 
 def _chart_the_coast(now: Situation) -> None:
-    """Orders a new scout boat to explore the coast, and disbands it once it has finished."""
+    """Sends a newly built scout boat to explore the coast.
+
+    The boat is disbanded when it has finished exploring, unless the bot is playing for an absent
+    player.
+    """
     boat = now.me.armies.get(SCOUT_BOAT)
     if not boat or boat.ts or boat.agenda:
         return
@@ -83,10 +88,9 @@ def _appoint_commander(now: Situation, army: OwnArmy) -> bool:
 def _leave_a_guard(
     now: Situation, host: OwnArmy, goal: Goal, appetite: Mapping[str, float], taken: set[Place]
 ) -> tuple[OwnArmy, Goal]:
-    """Leaves half of an army to guard a threatened town, if the other half still has a good goal.
+    """Leaves half an army to guard a threatened town, if the rest still has a good goal.
 
-    Returns the army that marches, and its goal. If no guard is left behind, these are just `host`
-    and `goal`.
+    Returns the army that marches on and its goal, or `(host, goal)` if no guard is left behind.
     """
     # Without a guard, a smaller enemy could take each town as soon as the army left.
     spare = [
@@ -134,7 +138,11 @@ def _pursue(now: Situation, host: OwnArmy, goal: Goal) -> None:
 
 
 def _rally(now: Situation, army: OwnArmy) -> None:
-    """Sends an army that has no goal to join a stronger one, or else to a town."""
+    """Decides where an army with no goal should go.
+
+    It stays if it is in a town that it can hold. Otherwise it joins an army that has a commander,
+    or goes to a town.
+    """
     if army.at in now.towns and _can_hold(now, army, 1 - now.weights.least_chance):
         now.march(army, [])
         return
@@ -189,7 +197,10 @@ def _way_to_a_town(now: Situation, army: OwnArmy) -> list[Place]:
 
 
 def _moor(now: Situation, fleet: OwnArmy) -> None:
-    """Sends a fleet that carries no troops to a port if it may be needed. Otherwise disbands it."""
+    """Sends an empty fleet to port, or disbands the fleet if it will not be needed.
+
+    "Empty" means that it carries no troops.
+    """
     is_wanted = any(distance(host.at, fleet.at) <= 2 * A_MARCH for host in now.hosts)
     has_riders = any(c.army == fleet.id for c in now.me.characters.values())
     if is_wanted or has_riders or now.caretaker:

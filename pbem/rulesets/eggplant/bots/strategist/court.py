@@ -1,4 +1,4 @@
-"""What each character does, according to his class."""
+"""Gives orders to the strategist bot's characters, by their class and skills."""
 
 from collections.abc import Mapping
 

@@ -82,10 +82,10 @@ def choose_way(
 def _voyage(
     now: Situation, host: OwnArmy, berths: int, appetite: Mapping[str, float], taken: set[Place]
 ) -> Goal | None:
-    """Plans for the army to march to the nearest port and board new ships there.
+    """Returns a goal for the army: march to the nearest port and board new ships there.
 
-    `berths` is the room on ships that the army lacks. Returns the plan as a goal, or None if the
-    ships cost too much or would not help to take a town.
+    `berths` is how much more room on ships the army needs. Returns None if the ships cost too much
+    or would not help to take a town.
     """
     ship = now.rules.troops.elements.get(TRANSPORT)
     if not ship or not ship.room:

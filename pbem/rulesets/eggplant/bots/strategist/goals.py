@@ -206,9 +206,10 @@ class Appraisal:
         return SeenArmy(GARRISON, "", town, ts, troops)
 
     def _worth_of_holding(self, town: Place, turns: float) -> float:
-        """Values sending this army to defend the town, which it would reach in `turns` turns.
+        """Returns how useful it would be to send this army to defend the town.
 
-        The value is greater if the town is important, and if the army makes it much safer.
+        `turns` is how long the army needs to get there. The result is higher if the town is
+        important, and if the army makes the town much safer.
         """
         now = self.now
         invaders = now.threats_to(town, 2 * A_MARCH)

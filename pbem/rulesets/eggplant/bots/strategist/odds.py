@@ -1,4 +1,7 @@
-"""Estimates who would win a battle from the rules' own bonuses, without rolling dice."""
+"""Estimates who would win a battle.
+
+It uses the same bonuses as a real battle, but rolls no dice.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -47,7 +47,7 @@ def mine_for(now: Situation, place: Place) -> str:
 
 
 def is_town_site(now: Situation, place: Place) -> bool:
-    """Whether the bot could build a town at the place that would count towards victory."""
+    """Whether the bot could build a town here, and the town would count towards victory."""
     towns = now.towns + [work.at for work in now.me.queue if work.what == TOWN]
     medium = now.medium(place)
     if now.me.habitat == "aquatic":

@@ -78,7 +78,7 @@ class Purse:
         return True
 
     def stands(self, building: str, town: Place) -> bool:
-        """Whether the town has the building, or has paid for it in full."""
+        """Whether the building stands in the town, or is queued there and fully paid for."""
         return building in self.now.regions[town].buildings or any(
             work.what == building and work.at == town and work.ready for work in self.now.me.queue
         )

@@ -1,4 +1,4 @@
-"""Works out routes and travel times for the strategist's units, over the land that it has seen."""
+"""Works out routes and travel times for the strategist bot's units, over known land."""
 
 from collections.abc import Collection, Iterator
 from heapq import heappop, heappush
@@ -55,7 +55,7 @@ class Roads:
 
 
 def roads_of(now: Situation, unit: Unit) -> Roads:
-    """Returns a route finder for the unit that does not lead it through enemies."""
+    """Returns the unit's route finder. Its routes may end at an enemy, but not pass one."""
     if isinstance(unit, Character):
         hostile_towns = [at for at in now.foreign_towns if now.regions[at].owner in now.enemies]
         stops = {*hostile_towns, *(army.at for army in now.foes)}

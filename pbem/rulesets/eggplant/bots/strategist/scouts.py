@@ -1,4 +1,4 @@
-"""Orders the characters who work far from home: explorers and thieves."""
+"""Writes orders for the bot's explorers and thieves, who work far from home."""
 
 from collections.abc import Mapping
 
@@ -53,9 +53,9 @@ def explore(now: Situation, explorer: Character, watched: set[str]) -> None:
 
 
 def _way_to_unseen_land(now: Situation, explorer: Character, turns: int) -> list[Place]:
-    """Returns a route that takes the explorer to the edge of the known map, or one step beyond.
+    """Returns the explorer's route to the edge of the known map.
 
-    Returns [] if he has nowhere to go within `turns` turns.
+    Returns [] if there is nowhere to go within `turns` turns.
     """
     roads = roads_of(now, explorer)
     for place, _ in roads.within(turns):
@@ -128,10 +128,10 @@ def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
 
 
 def _stalest(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
-    """Chooses where to go to look at a town, preferring a near town that has long been unseen.
+    """Chooses a place from which to scout a town, or returns "" if none is in reach.
 
-    `towns` maps each possible destination to the town that can be seen from there. Returns one of
-    those destinations, or "" if none is in reach.
+    It prefers towns that are near and have not been seen for a long time. `towns` maps each
+    possible place to the town that can be seen from there.
     """
     best, choice = 0.0, ""
     for place, turns in roads.within(now.weights.horizon) if towns else ():
@@ -159,10 +159,10 @@ def _visit_a_town(now: Situation, explorer: Character, watched: set[str]) -> boo
 
 
 def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed: set[str]) -> None:
-    """Orders a thief to rob the rival's town that he is in, or to travel to a better one.
+    """Orders a thief to rob the rival town where he stands, or to travel to a better town.
 
-    `robbed` holds the towns that other characters have chosen. He avoids those, and the town that
-    he chooses is added to them.
+    `robbed` holds the towns that other characters have already chosen. He avoids those towns, and
+    his own choice is added to the set.
     """
     victims = {at: now.regions[at].owner for at in now.foreign_towns}
     towns = {at: at for at, owner in victims.items() if appetite.get(owner) and at not in robbed}
@@ -179,7 +179,10 @@ def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed:
 
 
 def _should_move_on(now: Situation, spy: Character) -> bool:
-    """Whether the thief should try another town, because he failed or this one is on guard."""
+    """Whether the spy should go and steal in another town.
+
+    He should if his last theft failed, or if the town he is in is on guard.
+    """
     for event in now.view.events:
         if isinstance(event, Stole) and event.character == spy.id:
             return event.roll.target.total < spy.skills.get("Stealth", 0) or not event.amount

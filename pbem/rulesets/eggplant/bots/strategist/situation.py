@@ -1,4 +1,4 @@
-"""Defines `Situation`, which holds what the strategist knows this turn and the orders it writes."""
+"""`Situation` holds the strategist bot's knowledge and orders for this turn."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -150,7 +150,7 @@ class Situation:
         return serving + sum(work.what == kind for work in self.me.queue)
 
     def invaders_near(self, place: Place, regions: int) -> list[SeenArmy]:
-        """Lists the enemy factions' armies that are at most `regions` regions from the place.
+        """Lists the armies of enemy factions within a distance of `regions` from the place.
 
         Raiders are left out, because they never move.
         """

@@ -125,7 +125,10 @@ def _character(faction: Faction, character: Character) -> records.Character:
 
 
 def as_written(rules: Rules) -> Rules:
-    """Returns a copy of the rules in which whatever the GM renamed has its built-in name again."""
+    """Returns a copy of the rules that uses the built-in names instead of the GM's.
+
+    The copy keeps the GM's `names` table, as in the file that the GM wrote.
+    """
     written = rules.with_shipped_names()
     # Keep the table of the GM's new names, as in the file that the GM wrote.
     structs.force_setattr(written, "names", rules.names)

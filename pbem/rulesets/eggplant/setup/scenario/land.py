@@ -69,7 +69,7 @@ def _listed_mouths(state: State, caves: Sequence[str]) -> Iterator[Place]:
 
 
 def _mouths(state: State, dice: Stream) -> Iterator[Place]:
-    """Picks a place for each cave system's entrance, under dry land where possible."""
+    """Picks an entrance for each cave system, under dry land where possible."""
     left = dict.fromkeys(filter(is_underground, state.regions))
     while left:
         system = [left.popitem()[0]]
