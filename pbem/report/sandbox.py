@@ -207,7 +207,7 @@ class Sandbox(SandboxedEnvironment):
     def getitem(self, obj: Any, argument: Any) -> Any:
         """Looks up `obj[argument]` for a template."""
         # Filters such as `map` and `groupby` read a record's fields here. `getattr` is quicker.
-        if type(argument) is str and not hasattr(obj, "__getitem__"):
+        if type(argument) is str and (isinstance(obj, tuple) or not hasattr(obj, "__getitem__")):
             return self.getattr(obj, argument)
         return super().getitem(obj, argument)
 

@@ -35,49 +35,58 @@ class _Terminal:
         return re.compile(self._pattern.to_regexp())
 
 
+class _Choices:
+    """The terminals that may come next in one state of the parser."""
+
+    def __init__(self, terminals: list[_Terminal]) -> None:
+        self._keywords = {each.keyword: each for each in terminals if each.keyword}
+        self._others = [each for each in terminals if not each.keyword]
+        self._literals = [each for each in terminals if each.is_literal]
+
+    def first_match(self, line: str, at: int) -> tuple[str, str]:
+        """Returns the name and the text of the first terminal that fits the line at index `at`."""
+        word = _WHOLE_WORD.match(line, at)[0]  # type: ignore[index]  # it matches "" at least
+        keyword = self._keywords.get(word.upper()) if word.isascii() else None
+        for terminal in self._others:
+            if keyword and keyword.rank < terminal.rank:
+                break
+            if found := terminal.regex.match(line, at):
+                return self._literal_or(terminal, found[0]).name, found[0]
+        if keyword:
+            return keyword.name, word
+        raise UnexpectedCharacters(line, at, line=1, column=at + 1)
+
+    def _literal_or(self, matched: _Terminal, text: str) -> _Terminal:
+        """Returns a literal terminal that matches `text`, or `matched` if there is none.
+
+        This lets a literal such as "x" win over a pattern such as /[a-z]+/ of the same priority.
+        """
+        for literal in self._literals:
+            if literal.priority == matched.priority and literal.regex.fullmatch(text):
+                return literal
+        return matched
+
+
 class Lexer:
     def __init__(self, lark: Lark, keywords: Keywords) -> None:
         terminals = (_Terminal(each, keywords.get(each.name)) for each in lark.terminals)
         self._terminals = sorted(terminals, key=lambda terminal: terminal.rank)
         self._ignored = set(lark.lexer_conf.ignore)
-        self._by_state: dict[int, list[_Terminal]] = {}
+        self._by_state: dict[int, _Choices] = {}
 
     def tokens(self, line: str, parser: "InteractiveParser") -> Iterator[Token]:
         """Yields the line's tokens. Feed each one to `parser` before asking for the next."""
-        at = 0
+        at, choices = 0, self._choices(parser)
         while at < len(line):
-            name, text = _first_match(self._possible(parser), line, at)
+            name, text = choices.first_match(line, at)
             if name not in self._ignored:
                 yield Token(name, text, at)
+                choices = self._choices(parser)
             at += len(text)
 
-    def _possible(self, parser: "InteractiveParser") -> list[_Terminal]:
+    def _choices(self, parser: "InteractiveParser") -> _Choices:
         state = parser.parser_state.position
         if state not in self._by_state:
             names = self._ignored.union(parser.choices())
-            self._by_state[state] = [each for each in self._terminals if each.name in names]
+            self._by_state[state] = _Choices([t for t in self._terminals if t.name in names])
         return self._by_state[state]
-
-
-def _first_match(terminals: list[_Terminal], line: str, at: int) -> tuple[str, str]:
-    """Returns the name and the text of the first terminal that fits the line at index `at`."""
-    word = _WHOLE_WORD.match(line, at)[0]  # type: ignore[index]  # it matches "" at least
-    in_capitals = word.upper() if word.isascii() else ""
-    for terminal in terminals:
-        if terminal.keyword:
-            if terminal.keyword == in_capitals:
-                return terminal.name, word
-        elif found := terminal.regex.match(line, at):
-            return _literal_or(terminal, terminals, found[0]).name, found[0]
-    raise UnexpectedCharacters(line, at, line=1, column=at + 1)
-
-
-def _literal_or(matched: _Terminal, terminals: list[_Terminal], text: str) -> _Terminal:
-    """Returns a literal terminal that matches `text`, or `matched` if there is none.
-
-    This lets a literal such as "x" win over a pattern such as /[a-z]+/ of the same priority.
-    """
-    for other in terminals:
-        if other.is_literal and other.priority == matched.priority and other.regex.fullmatch(text):
-            return other
-    return matched
