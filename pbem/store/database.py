@@ -111,14 +111,14 @@ class Database:
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         with self._plain_errors():
-            return self._connection.execute(sql, [_to_column(value) for value in values])
+            return self._connection.execute(sql, list(map(_to_column, values)))
 
     def column(self, sql: str, *values: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *values)]
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         with self._plain_errors():
-            return self.run(sql, *values).fetchall()
+            return self._connection.execute(sql, list(map(_to_column, values))).fetchall()
 
     def times(self, sql: str, *values: object) -> list[datetime]:
         found = self.column(sql, *values)

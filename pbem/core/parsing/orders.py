@@ -48,7 +48,7 @@ class ForSeveral(Order, frozen=True):
     orders: tuple[Order, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Language:
     """What the parser needs from a ruleset besides its grammar."""
 

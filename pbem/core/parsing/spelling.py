@@ -5,6 +5,7 @@ For example, the canonical spelling of the direction north-east is NE.
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -22,6 +23,7 @@ def capitalised(word: str) -> str:
     return _lower(word).capitalize()
 
 
+@lru_cache
 def compass(direction: str) -> str:
     """Shortens a direction to its initials: north-east, Northeast and ne all give NE."""
     initials = re.sub(r"(?i)(?<=[nsew])(orth|outh|ast|est)|[ ,-]", "", direction)

@@ -23,7 +23,7 @@ def masked(text: str, passwords: Iterable[str] = ()) -> str:
     That covers atlas keys, words shaped like generated passwords, and words in a password's place,
     such as after "#orders GAME PLAYER".
     """
-    text = MADE_UP.sub(MASK, without_keys(without(text, passwords), MASK))
+    text = re.sub(MADE_UP, MASK, without_keys(without(text, passwords), MASK))
     return re.sub(_LOGIN, rf"\1{MASK}", re.sub(_AFTER_ITS_NAME, rf"\1{MASK}", text))
 
 

@@ -21,7 +21,7 @@ _VOWELS = "aeiou"
 _WORDS = 2
 _SYLLABLES = 3
 _MADE_UP_WORD = f"(?:[{_CONSONANTS}][{_VOWELS}]){{{_SYLLABLES}}}"
-MADE_UP = re.compile(rf"(?i){_MADE_UP_WORD}-\s?{_MADE_UP_WORD}")
+MADE_UP = rf"(?i){_MADE_UP_WORD}-\s?{_MADE_UP_WORD}"
 
 _SHORTEST = 8
 _FEWEST_DIFFERENT = 5  # characters

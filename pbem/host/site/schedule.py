@@ -1,13 +1,14 @@
 """When turns fall due: by a cron expression in a time zone, or at a fixed interval."""
 
 import re
-from datetime import UTC, datetime, timedelta
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
-
-from cronsim import CronSim, CronSimError
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import TYPE_CHECKING
 
 from pbem.core.errors import closest
 from pbem.core.ruleset import Table
+
+if TYPE_CHECKING:
+    from cronsim import CronSim
 
 _MOST_HOURS = 24 * 366
 _MOST_SLACK = timedelta(hours=1)
@@ -97,7 +98,7 @@ class Schedule(Table, frozen=True):
         return [self.local(moment) for moment in (first, second, self.deadline_following(second))]
 
     def cron_in_words(self) -> str:
-        words = CronSim(self.cron, datetime.now(UTC)).explain() if self.cron else ""
+        words = _cron(self.cron, datetime.now(UTC)).explain() if self.cron else ""
         return words[:1].lower() + words[1:]
 
     def deadlines_in_a_burst(self) -> int:
@@ -108,7 +109,7 @@ class Schedule(Table, frozen=True):
         """
         if not self.cron:
             return 0
-        minutes = len(CronSim(self.cron, datetime.now(UTC)).minutes)
+        minutes = len(_cron(self.cron, datetime.now(UTC)).minutes)
         is_even = set(self.cron.split()[1:]) == {"*"} and minutes < 60
         return 0 if minutes == 1 or is_even else minutes
 
@@ -116,7 +117,7 @@ class Schedule(Table, frozen=True):
         return self._firing(now + timedelta(seconds=1), reverse=True), self._firing(now)
 
     def _firing(self, moment: datetime, *, reverse: bool = False) -> datetime:
-        firings = (t.astimezone(UTC) for t in CronSim(self.cron, self.local(moment), reverse))
+        firings = (t.astimezone(UTC) for t in _cron(self.cron, self.local(moment), reverse))
         # In the hour that autumn repeats, the next time by the wall clock may already be past.
         return next(t for t in firings if (t < moment if reverse else t > moment))
 
@@ -133,18 +134,30 @@ def _slack(period: timedelta) -> timedelta:
     return min(period / 4, _MOST_SLACK)
 
 
+def _cron(expression: str, start: datetime, reverse: bool = False) -> "CronSim":
+    from cronsim import CronSim  # a game with a fixed interval never needs it
+
+    return CronSim(expression, start, reverse)
+
+
 def _check_cron(expression: str) -> None:
+    from cronsim import CronSimError
+
     example = 'such as "0 18 * * MON,THU" (minute, hour, day, month, weekday)'
     if len(expression.split()) != 5:
         raise ValueError(f"cron needs five fields, {example}")
     try:
-        next(CronSim(expression, datetime.now(UTC)))
+        next(_cron(expression, datetime.now(UTC)))
     except (CronSimError, StopIteration) as error:
         problem = str(error).lower() or "never comes"
         raise ValueError(f"cron is not usable ({problem}); write one {example}") from None
 
 
-def _find_zone(name: str) -> ZoneInfo:
+def _find_zone(name: str) -> tzinfo:
+    if name == "UTC":
+        return UTC
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones  # slow to import
+
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -14,7 +14,7 @@ from pbem.mail.addresses import is_address
 from pbem.mail.settings import Imap, Smtp
 
 SITE_FILE = "pbem.toml"
-_SECURE_URL = re.compile(
+_SECURE_URL = (
     r"(?i)(?:https://[^\s/#?<>]+|http://(?:localhost|127\.0\.0\.1)(?::\d+)?)(?:/[^\s#?<>]*)?"
 )
 
@@ -47,7 +47,7 @@ class Publish(Table, frozen=True):
     url: str = ""  # at which that folder is served
 
     def __post_init__(self) -> None:
-        if self.url and not _SECURE_URL.fullmatch(self.url):
+        if self.url and not re.fullmatch(_SECURE_URL, self.url):
             raise ValueError(
                 "url must be like https://example.org/games, as browsers decrypt only over https"
             )

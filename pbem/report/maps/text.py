@@ -100,14 +100,11 @@ def _grid(picture: Picture, cells: Mapping[Point, str], window: Window) -> Itera
     # On a line of hexes every other column is empty, so columns need only hold their numbers.
     pitch = _CELL - 1 if is_hexes and max(window.right, window.bottom) < 100 else _CELL
     yield (" " * pitch + "".join(f"{picture.column(x):<{pitch}}" for x in window.columns)).rstrip()
-    for y in window.rows:
-        for half in [(0,), (1,)] if is_hexes else [(0, 1)]:
-            line = str(y)
-            for column, x in enumerate(window.columns, 1):
-                if x & 1 in half and (x, y) in cells:
-                    line = line.ljust(column * pitch) + cells[x, y]
-            if line != str(y):
-                yield line
+    lines: dict[tuple[int, int], str] = {}  # by row, and 1 for the lower line of a row
+    for (x, y), cell in sorted(cells.items()):
+        key = y, x % 2 if is_hexes else 0
+        lines[key] = lines.get(key, str(y)).ljust((x - window.left + 1) * pitch) + cell
+    yield from (lines[key] for key in sorted(lines))
 
 
 def _legend(picture: Picture, layers: list[Layer], letters: Mapping[str, str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The world as a map: what one faction knows of it, or all of it for the GM."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -145,6 +146,11 @@ def _sites(regions: Mapping[Place, Region], capitals: set[Place]) -> Iterator[_P
             yield _Piece(at, "cave")
 
 
+@cache
+def _rock_besides(tunnels: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(way for way in DIRECTIONS if way not in tunnels)
+
+
 def _layers(
     regions: Mapping[Place, Region],
     remembered: set[Place],
@@ -157,7 +163,7 @@ def _layers(
     moves: list[list[Move]] = [[], []]
     for at, region in regions.items():
         below = is_underground(at)
-        rock = tuple(way for way in DIRECTIONS if way not in region.tunnels) if below else ()
+        rock = _rock_besides(region.tunnels) if below else ()
         tile = Tile(hex_of(at), region.terrain, region.owner, at in remembered, walls=rock)
         tiles[below].append(tile)
     for piece in pieces:

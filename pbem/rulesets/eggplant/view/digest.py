@@ -223,10 +223,12 @@ class Digest:
         queued = {(work.at, work.what) for work in self._me.queue}
         found: dict[tuple[str, ...], list[Place]] = {}
         for terrain, regions in lands.items():
+            sites = self.sites[terrain]
             for at, region in regions.items():
-                free = [n for n in self.sites[terrain] if n not in region.buildings]
-                if uses := tuple(name for name in free if (at, name) not in queued):
-                    found.setdefault(uses, []).append(at)
+                if uses := [
+                    n for n in sites if n not in region.buildings and (at, n) not in queued
+                ]:
+                    found.setdefault(tuple(uses), []).append(at)
         home = self._me.capital or next(iter(self._view.land), "")
         return {uses: sorted(ats, key=partial(distance, home)) for uses, ats in found.items()}
 
