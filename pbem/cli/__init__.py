@@ -8,9 +8,13 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import click
+# Collect garbage seldom: a world has no cycles, and searching it takes a fifth of a turn.
+# This comes before the slow imports, which would set off many collections too.
+gc.set_threshold(500_000)
 
-from pbem.core.errors import PbemError, did_you_mean
+import click  # noqa: E402
+
+from pbem.core.errors import PbemError, did_you_mean  # noqa: E402
 
 # Command to "module:function" in this package, in the order that --help lists them. Those modules
 # import the host inside their commands, which keeps --help quick.
@@ -57,8 +61,6 @@ COMMANDS: dict[str, str] = {
     "odds": "rules:odds",
     "rules": "rules:rules",
 }
-
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class _Commands(click.Group):
@@ -124,6 +126,4 @@ def _explain_fault(error: Exception) -> str:
 def main(context: click.Context, site: Path) -> None:
     """Host strategy games by email."""
     context.obj = site
-    # Collect garbage seldom: a world has no cycles, and searching it takes a fifth of a turn.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)

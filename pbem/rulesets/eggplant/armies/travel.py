@@ -125,14 +125,21 @@ def _pace(rules: Rules, element: Element, *, riding: bool) -> _Pace:
 
 
 def army_gait(rules: Rules, stacks: Sequence[Stack], favored: Collection[str] = ()) -> Gait:
-    return _army_gait(rules, tuple((stack.design, stack.count) for stack in stacks), tuple(favored))
+    troops = [(stack.design.element, stack.count) for stack in stacks]
+    # Numbers matter only if some troops can carry others, so most armies share a cached gait.
+    if _carriers(rules).isdisjoint(dict(troops)):
+        troops = [(element, min(count, 1)) for element, count in troops]
+    return _army_gait(rules, tuple(troops), tuple(favored))
+
+
+@lru_cache(16)
+def _carriers(rules: Rules) -> set[str]:
+    return {name for name, each in rules.troops.elements.items() if each.room or each.floats}
 
 
 @lru_cache(4096)
-def _army_gait(
-    rules: Rules, troops: tuple[tuple[Design, int], ...], favored: tuple[str, ...]
-) -> Gait:
-    stacks = [Stack(design, count) for design, count in troops]
+def _army_gait(rules: Rules, troops: tuple[tuple[str, int], ...], favored: tuple[str, ...]) -> Gait:
+    stacks = [Stack(Design(element, element), count) for element, count in troops]
     counted = [(rules.troops.elements[stack.design.element], stack.count) for stack in stacks]
     afloat = [element for element, _ in counted if element.floats]
     room = spare_room(rules, stacks)
