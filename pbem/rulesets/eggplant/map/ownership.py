@@ -7,25 +7,13 @@ from pbem.rulesets.eggplant.events.economy import WorkLost
 from pbem.rulesets.eggplant.events.land import CapitalFell, TownFell
 from pbem.rulesets.eggplant.factions.prisoners import hand_over_prisoners
 from pbem.rulesets.eggplant.places import Place
-from pbem.rulesets.eggplant.rules import TOWN, Rules
+from pbem.rulesets.eggplant.rules import TOWN
 from pbem.rulesets.eggplant.state import Army, Faction, Region, Work
 from pbem.rulesets.eggplant.turn import Turn
 
 
 def town_name(region: Region) -> str:
     return region.town.name if region.town else ""
-
-
-def visible_buildings(rules: Rules, region: Region, at: Place, to: Faction) -> dict[str, int]:
-    """Returns {name: level} for each building in the region that the faction `to` can see.
-
-    The faction sees a hidden building only after finding it.
-    """
-    return {
-        name: level
-        for name, level in region.buildings.items()
-        if not rules.buildings[name].hidden or (at, name) in to.found
-    }
 
 
 def hand_over(turn: Turn, place: Place, to: str) -> None:

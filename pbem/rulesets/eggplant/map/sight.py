@@ -5,15 +5,12 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypeVar
 
-from msgspec import structs
-
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.events.land import TownFound
 from pbem.rulesets.eggplant.factions.characters import is_stealthy
-from pbem.rulesets.eggplant.map.ownership import visible_buildings
+from pbem.rulesets.eggplant.map.hidden import as_seen_by
 from pbem.rulesets.eggplant.map.sightings import Sightings
 from pbem.rulesets.eggplant.places import Place, around, is_underground, other_level
-from pbem.rulesets.eggplant.rules import Rules
 from pbem.rulesets.eggplant.state import (
     Army,
     Character,
@@ -25,11 +22,6 @@ from pbem.rulesets.eggplant.state import (
 from pbem.rulesets.eggplant.turn import Turn
 
 Seen = TypeVar("Seen", SeenArmy, SeenCharacter)
-
-
-def as_seen_by(rules: Rules, faction: Faction, region: Region, at: Place) -> Region:
-    visible = visible_buildings(rules, region, at, faction)
-    return region if visible == region.buildings else structs.replace(region, buildings=visible)
 
 
 def in_plain_sight(turn: Turn, character: Character) -> bool:

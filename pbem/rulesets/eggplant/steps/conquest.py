@@ -6,6 +6,7 @@ from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.events.land import Claimed, IntentFailed, Razed, RegionLost
 from pbem.rulesets.eggplant.map import ownership
+from pbem.rulesets.eggplant.map.hidden import visible_buildings
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.state import Army, Region
 from pbem.rulesets.eggplant.turn import Turn
@@ -133,13 +134,8 @@ def _claim(turn: Turn, place: Place, claimants: list[Army]) -> None:
 
 
 def _to_raze(turn: Turn, army: Army, region: Region) -> list[str]:
-    return [
-        name
-        for name in ownership.visible_buildings(
-            turn.rules, region, army.at, turn.state.factions[army.owner]
-        )
-        if army.razing in ("", name)
-    ]
+    visible = visible_buildings(turn.rules, region, army.at, turn.state.factions[army.owner])
+    return [name for name in visible if army.razing in ("", name)]
 
 
 def _raze(turn: Turn, army: Army) -> None:

@@ -13,7 +13,7 @@ from pbem.rulesets.eggplant.armies.casualties import at_sea
 from pbem.rulesets.eggplant.events.economy import Gifted
 from pbem.rulesets.eggplant.factions import lookup
 from pbem.rulesets.eggplant.map import ownership
-from pbem.rulesets.eggplant.map.sight import as_seen_by
+from pbem.rulesets.eggplant.map.hidden import as_seen_by
 from pbem.rulesets.eggplant.orders.matching import look_up
 from pbem.rulesets.eggplant.rules import MONEY
 from pbem.rulesets.eggplant.state import Army, Faction

@@ -10,7 +10,7 @@ from pbem.rulesets.eggplant.armies import forces, travel
 from pbem.rulesets.eggplant.events.economy import Booked
 from pbem.rulesets.eggplant.factions import economy, prices
 from pbem.rulesets.eggplant.map.counting import counted_towns
-from pbem.rulesets.eggplant.map.sight import as_seen_by
+from pbem.rulesets.eggplant.map.hidden import as_seen_by
 from pbem.rulesets.eggplant.orders.matching import unit_number
 from pbem.rulesets.eggplant.places import Place
 from pbem.rulesets.eggplant.rules import Rules

@@ -1,0 +1,21 @@
+"""Hidden buildings, which a faction sees only after it has found them."""
+
+from msgspec import structs
+
+from pbem.rulesets.eggplant.places import Place
+from pbem.rulesets.eggplant.rules import Rules
+from pbem.rulesets.eggplant.state import Faction, Region
+
+
+def visible_buildings(rules: Rules, region: Region, at: Place, to: Faction) -> dict[str, int]:
+    """Returns {name: level} for each building in the region that the faction `to` can see."""
+    return {
+        name: level
+        for name, level in region.buildings.items()
+        if not rules.buildings[name].hidden or (at, name) in to.found
+    }
+
+
+def as_seen_by(rules: Rules, faction: Faction, region: Region, at: Place) -> Region:
+    visible = visible_buildings(rules, region, at, faction)
+    return region if visible == region.buildings else structs.replace(region, buildings=visible)
