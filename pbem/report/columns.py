@@ -9,8 +9,8 @@ from pbem.core.text import split_lines
 WIDTH = 72
 _GAP = "  "
 _NARROWEST_COLUMN = 6
-_NUMBER = re.compile(r"(?:over |under )?[-+]?[\d.,/]*\d[KM%]?|-|")
-_PLACE = re.compile(r"\d+,\d\d?")
+_NUMBER = r"(?:over |under )?[-+]?[\d.,/]*\d[KM%]?|-|"
+_PLACE = r"\d+,\d\d?"
 
 
 def break_line(text: str, first: int, rest: int) -> list[str]:
@@ -74,7 +74,7 @@ def oneline(text: object) -> str:
 
 def numeric_columns(rows: Sequence[Sequence[str]]) -> list[bool]:
     return [
-        all(map(_NUMBER.fullmatch, column)) and not any(map(_PLACE.fullmatch, column))
+        all(re.fullmatch(_NUMBER, cell) and not re.fullmatch(_PLACE, cell) for cell in column)
         for column in zip(*rows, strict=True)
     ]
 

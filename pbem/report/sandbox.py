@@ -163,7 +163,6 @@ class Sandbox(SandboxedEnvironment):
             trim_blocks=dialect != "outline",
             lstrip_blocks=True,
             keep_trailing_newline=True,
-            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
             auto_reload=False,
             cache_size=-1,  # keeps every template, in a plain dict
             bytecode_cache=_COMPILED[dialect],
@@ -176,6 +175,9 @@ class Sandbox(SandboxedEnvironment):
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         """Parses a template, and adds `else ""` to each `{{ a if b }}` for speed."""
+        if not self.extensions:  # added only now, as a compiled template needs none
+            self.add_extension("jinja2.ext.do")
+            self.add_extension("jinja2.ext.loopcontrols")
         template = super()._parse(source, name, filename)
         for output in template.find_all(nodes.Output):
             for value in output.nodes:

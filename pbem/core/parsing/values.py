@@ -95,7 +95,7 @@ class Sentence:
     ) -> None:
         self.text, self.wording = text, wording
         self._names, self._terminals = names, terminals
-        self._found = list(WORD.finditer(text))
+        self._found = list(re.finditer(WORD, text))
         self.words: Phrase = tuple(found[0].lower() for found in self._found)
         self._values: dict[tuple[str, int], list[Value]] = {}
 

@@ -6,14 +6,12 @@ from functools import lru_cache
 
 Phrase = tuple[str, ...]  # words in lower case
 
-WORD = re.compile(
-    r""" "[^"]*" | (?<!\w)'[^']+'(?!\w)      # a name in quotes
-       | [^\W\d_][\w-]*\.[a-z][0-9]+\b       # abysia.C2
-       | [0-9]+(?:[.,][0-9]+)*(?:(?:st|nd|rd|th|u)\b)?
-       | \bx(?=[0-9]) | 's\b | [-=]+> | [^\W_]+ | \S
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+WORD = r"""(?ix)
+    "[^"]*" | (?<!\w)'[^']+'(?!\w)  # a name in quotes
+    | [^\W\d_][\w-]*\.[a-z][0-9]+\b  # abysia.C2
+    | [0-9]+(?:[.,][0-9]+)*(?:(?:st|nd|rd|th|u)\b)?
+    | \bx(?=[0-9]) | 's\b | [-=]+> | [^\W_]+ | \S
+"""
 _PLURALS = (("ies", "y"), ("men", "man"), ("ches", "ch"), ("ves", "f"), ("s", ""))
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -34,7 +32,7 @@ _PLACE = r"(0|[1-9][0-9]{0,2})(?: ?[,./:-] ?| )(0|[1-9][0-9]{0,2}) ?(u|undergrou
 
 
 def phrase_of(text: str) -> Phrase:
-    return tuple(word.lower() for word in WORD.findall(text))
+    return tuple(word.lower() for word in re.findall(WORD, text))
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ import faulthandler
 import gc
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -87,7 +87,9 @@ def within_time(site: Site, work: Callable[[], T]) -> T:
     if not seconds:
         return work()
     was_in_transaction = db.in_transaction
-    with _exit_after(2 * seconds + _SECONDS_TO_STOP), suppress(OutOfTime):
+    # A command that hangs with the lock would stop every tick. One that only reads stops nothing.
+    last_resort = _exit_after(2 * seconds + _SECONDS_TO_STOP) if site.lock else nullcontext()
+    with last_resort, suppress(OutOfTime):
         return run_with_time_limit(seconds, work)
     # The work may have been stopped even as it was clearing up, so finish that for it.
     gc.collect()

@@ -1,7 +1,7 @@
 """The world as a map: what one faction knows of it, or all of it for the GM."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -116,6 +116,7 @@ def world_picture(state: State) -> Picture:
     )
 
 
+@lru_cache(16)
 def _terrains(rules: Rules) -> dict[str, Terrain]:
     looks = {terrain.name: terrain for terrain in _TERRAINS if terrain.name in rules.terrain}
     for number, name in enumerate(name for name in rules.terrain if name not in GLYPHS):

@@ -11,26 +11,26 @@ from pbem.rulesets.eggplant.rules import TOWN
 from pbem.rulesets.eggplant.state import WILD, SeenArmy
 from pbem.rulesets.eggplant.view.records import Facts
 
-_LOSSES = (
+_LOSSES = {
     land.CapitalFell, land.Homeless, land.RegionLost, land.CharacterDrowned,
     war.CharacterFell, intrigue.Defected, magic.RaidersCame, dealings.Betrayed,
-)  # fmt: skip
-_HEADLINES = (
+}  # fmt: skip
+_HEADLINES = {
     land.GameOver, land.FactionDestroyed, land.Declared, land.NewLeader, land.Razed, land.Freed,
     land.PrisonerPassed, war.BattleSeen, intrigue.Unmasked, magic.RitualCast, magic.SendingFared,
     intrigue.Executed, magic.DispelTried, magic.EnchantmentEnded, magic.EnchantmentHolds,
     land.WarBegan, land.PeaceMade, land.TownFell, war.Besieged, dealings.BargainStruck,
     dealings.BargainFailed, dealings.PeaceAgreed, dealings.Dominates, dealings.DominationBroken,
     land.TownFound,
-)  # fmt: skip
-_ALARMS = (
+}  # fmt: skip
+_ALARMS = {
     OrderFailed, economy.Hunger, economy.Famine, economy.Deserted, economy.FellIntoRuin,
     economy.QualityLost, economy.WorkLost, land.Blocked, land.Drowned, land.IntentFailed,
     war.ArmyLost, war.Retreated, magic.RaidersPlundered, intrigue.Fled, intrigue.Spotted,
     magic.MoraleMoved, intrigue.BuildingFound,
     intrigue.Unrest, intrigue.Robbed, intrigue.Attacked, land.OrdersStopped,
-)  # fmt: skip
-_ROLLS = (economy.Income, economy.Stewardship, economy.Harvest, economy.Gathered)
+}  # fmt: skip
+_ROLLS = {economy.Income, economy.Stewardship, economy.Harvest, economy.Gathered}
 
 
 class Host(NamedTuple):
@@ -121,9 +121,9 @@ class News:
             return self.losses
         if self._is_headline(event):
             return self.headlines
-        if isinstance(event, _ALARMS):
+        if type(event) in _ALARMS:
             return self.alarms
-        return self.rolls if isinstance(event, _ROLLS) else self.others
+        return self.rolls if type(event) in _ROLLS else self.others
 
     def _is_routine(self, event: Event) -> bool:
         match event:
@@ -173,7 +173,7 @@ class News:
                 return not event.to
             case intrigue.Attacked():
                 return event.outcome == "killed"
-        return isinstance(event, _LOSSES)
+        return type(event) in _LOSSES
 
     def _is_headline(self, event: Event) -> bool:
         match event:
@@ -189,4 +189,4 @@ class News:
                 return bool(self._cast)
             case intrigue.Swayed():
                 return bool(event.number)
-        return isinstance(event, _HEADLINES)
+        return type(event) in _HEADLINES
