@@ -1,4 +1,4 @@
-"""Speeds up start-up by importing a package's functions and dicts only when first used."""
+"""Speeds up start-up by importing parts of a package only when they are first used."""
 
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
@@ -6,9 +6,9 @@ from typing import Any
 
 
 class Deferred:
-    """Makes stand-ins for a package's functions and dicts. The real ones are imported on first use.
+    """Makes stand-ins for a package's functions, dicts and records.
 
-    A function or dict is named by a path of the form "module:name".
+    The real one is imported on first use. It is named by a path of the form "module:name".
     """
 
     def __init__(self, package: str) -> None:
@@ -30,6 +30,18 @@ class Deferred:
     def table(self, path: str) -> Mapping[str, Any]:
         """Returns a mapping that imports the real dict at `path` when it is first read."""
         return _Table(lambda: self.load(path))
+
+    def record(self, path: str) -> Any:
+        """Returns a stand-in for the record at `path`, which imports it when a field is read."""
+        return _Record(lambda: self.load(path))
+
+
+class _Record:
+    def __init__(self, load: Callable[[], object]) -> None:
+        self._load = load
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._load(), name)
 
 
 class _Table(Mapping[str, Any]):

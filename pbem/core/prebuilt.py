@@ -6,6 +6,7 @@ needed. A checkout has no such files, and always compiles its sources.
 """
 
 import sys
+from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
@@ -16,6 +17,7 @@ from typing import Any
 FOLDER = Path(__file__).parent.parent / "_prebuilt"
 
 
+@cache
 def _version(library: str) -> str:
     if library in sys.stdlib_module_names:
         return ""
@@ -36,9 +38,11 @@ def prebuilt_code(library: str, *sources: str) -> CodeType | None:
 
     Returns None if there is no such code for this version of the library.
     """
-    if (path := FOLDER / file_name(library, *sources)).is_file():
-        return SourceFileLoader(path.stem, str(path)).get_code(path.stem)
-    return None
+    name = file_name(library, *sources)
+    try:
+        return SourceFileLoader(name, f"{FOLDER}/{name}").get_code(name)
+    except FileNotFoundError:
+        return None
 
 
 def data_file(data: object, library: str, *sources: str) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """`pbem outbox`: listing unsent mail, withdrawing it, and sending it again."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -9,9 +9,11 @@ from pbem.host.outgoing.alerts import explain
 from pbem.host.outgoing.reports import draw_queued
 from pbem.host.outgoing.tries import TookTooLong, failed_tries, within_time
 from pbem.host.outgoing.undelivered import described, drawing_of, send_again, title_of
+from pbem.host.site.lookup import find_game
 from pbem.host.site.refusal import Refusal
 from pbem.host.site.site import Site
 from pbem.mail.addresses import same
+from pbem.store.games import Game
 from pbem.store.outbox import Outgoing
 
 
@@ -59,12 +61,13 @@ def _numbers(words: Sequence[str]) -> list[str]:
 def listed(site: Site, mails: Sequence[Outgoing]) -> list[UnsentMail]:
     found: list[UnsentMail] = []
     hanging = {mail.game for mail in mails if mail.entry and failed_tries(site, drawing_of(mail))}
+    game_named = cache(partial(find_game, site))
     for mail in mails:
         site.show_progress(f"Drawing mail: {len(found)} done")
         subject, text = title_of(mail), mail.text
         if mail.entry is not None and mail.game not in hanging:
             try:
-                subject, text = within_time(site, partial(_report_text, site, mail))
+                subject, text = within_time(site, partial(_report_text, site, mail, game_named))
             except Exception as error:  # the GM is most likely to look here when something is wrong
                 subject = f"(a report of {mail.game} that cannot be drawn)"
                 text = explain(site, error)
@@ -76,8 +79,8 @@ def listed(site: Site, mails: Sequence[Outgoing]) -> list[UnsentMail]:
     return found
 
 
-def _report_text(site: Site, mail: Outgoing) -> tuple[str, str]:
-    drawn = draw_queued(site, mail) or mail
+def _report_text(site: Site, mail: Outgoing, game_named: Callable[[str], Game]) -> tuple[str, str]:
+    drawn = draw_queued(site, mail, game_named(mail.game)) or mail
     return drawn.subject, drawn.text
 
 

@@ -3,6 +3,17 @@
 A problem with one address, message or game does not stop the rest of the mail.
 """
 
-from pbem.host.delivery.sending import send_waiting
+from pbem.host.delivery.troubles import review_troubles, tell_of_hangs
+from pbem.host.outgoing.site_templates import report_template_faults
+from pbem.host.site.site import Site
 
-__all__ = ["send_waiting"]
+
+def send_waiting(site: Site) -> None:
+    report_template_faults(site)
+    tell_of_hangs(site)
+    if site.settings.smtp.host:
+        from pbem.host.delivery.sending import send_due  # slow to import
+
+        if send_due(site):
+            return  # it has reviewed the troubles
+    review_troubles(site)

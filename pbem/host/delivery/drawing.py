@@ -17,7 +17,7 @@ from pbem.host.outgoing.alerts import Topic, watched
 from pbem.host.outgoing.queue import Kind, draft
 from pbem.host.outgoing.reports import draw_queued
 from pbem.host.outgoing.tries import MOST_TRIES, attempt, count_try, failed_tries
-from pbem.host.outgoing.undelivered import drawing_of
+from pbem.host.outgoing.undelivered import drawing_of, drawing_together
 from pbem.host.site.lookup import find_game, local_deadline
 from pbem.host.site.refusal import Refusal
 from pbem.host.site.site import Site, wall_clock
@@ -35,10 +35,6 @@ PAINTER = "painter"  # the name of each thread
 _PAINTERS = 2
 
 Maps = dict[int, Future[bytes | None]]  # that threads have begun to paint, by id in the outbox
-
-
-def drawing_together(game: str) -> Topic:
-    return Topic("reports_hang", game)
 
 
 def draw_together(

@@ -14,7 +14,6 @@ from pbem.host.delivery.drawing import (
     Maps,
     draw_alone,
     draw_together,
-    drawing_together,
     with_full_period,
 )
 from pbem.host.delivery.rate import count_message, has_room_this_minute
@@ -23,7 +22,14 @@ from pbem.host.outgoing.alerts import Topic, explain, watched
 from pbem.host.outgoing.reports import unsent_reports
 from pbem.host.outgoing.site_templates import report_template_faults
 from pbem.host.outgoing.tries import TookTooLong, failed_tries, forget_tries
-from pbem.host.outgoing.undelivered import described, drawing_of, drop, note_accepted, retry_later
+from pbem.host.outgoing.undelivered import (
+    described,
+    drawing_of,
+    drawing_together,
+    drop,
+    note_accepted,
+    retry_later,
+)
 from pbem.host.site import memos
 from pbem.host.site.lookup import living_players
 from pbem.host.site.site import Site
@@ -40,19 +46,16 @@ _MOST_HANGS = 2  # of one game's reports in a round; its others then wait for th
 _MOST_REFUSED_IN_A_ROW = 5  # recipients, before we stop pressing a server that may have blocked us
 
 
-def send_waiting(site: Site) -> None:
-    report_template_faults(site)
-    tell_of_hangs(site)
-    smtp = site.settings.smtp
+def send_due(site: Site) -> bool:
+    """Sends the mail that is due. Returns False if it did not connect, or the sending broke off."""
     sending = _Round(site)
-    if smtp.host and (batch := next_batch(site, sending.tried)) and has_room_this_minute(site):
+    if (batch := next_batch(site, sending.tried)) and has_room_this_minute(site):
         from pbem.mail.send import connect
 
-        address = site.settings.address
+        smtp, address = site.settings.smtp, site.settings.address
         with watched(site, Topic("cannot_send")), connect(smtp, site.folder, address) as server:
             sending.drain(batch, server.send)
-    if not sending.is_drained:
-        review_troubles(site)
+    return sending.is_drained
 
 
 class _Round:

@@ -3,12 +3,17 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from pbem.host.delivery.drawing import drawing_together
 from pbem.host.outgoing.alerts import Topic, clear_alarm, has_alarm, note_trouble, open_alarms
 from pbem.host.outgoing.bounced import review_bounces
 from pbem.host.outgoing.queue import DAY, HOUR
 from pbem.host.outgoing.tries import failed_tries, forget_tries
-from pbem.host.outgoing.undelivered import described, drawing_of, is_for_gm, tell_missed
+from pbem.host.outgoing.undelivered import (
+    described,
+    drawing_of,
+    drawing_together,
+    is_for_gm,
+    tell_missed,
+)
 from pbem.host.site import memos
 from pbem.host.site.site import Site
 from pbem.store.outbox import Outgoing

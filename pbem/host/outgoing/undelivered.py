@@ -34,6 +34,10 @@ def is_for_gm(mail: Outgoing) -> bool:
     return mail.kind in (Kind.ALERT, Kind.GM_REPORT, Kind.GM_ANSWER, Kind.TO_GM)
 
 
+def drawing_together(game: str) -> Topic:
+    return Topic("reports_hang", game)
+
+
 def drawing_of(mail: Outgoing) -> Topic:
     """Returns the alarm topic for when this mail's report hangs while being drawn.
 

@@ -1,14 +1,11 @@
 """Eggplant Strategy, by Enraged Eggplant."""
 
-from functools import partial
-
 from pbem.core.atlas import Atlases
 from pbem.core.deferred import Deferred
-from pbem.core.ruleset import Ruleset, Scenarios, Seats
+from pbem.core.ruleset import Ruleset, Seats
 from pbem.rulesets.eggplant.events import AnyEvent, as_first_released
 from pbem.rulesets.eggplant.orders.language import LANGUAGE
 from pbem.rulesets.eggplant.rules import Rules
-from pbem.rulesets.eggplant.setup.scenario import records
 from pbem.rulesets.eggplant.state import State
 from pbem.rulesets.eggplant.view import View, view
 
@@ -57,14 +54,5 @@ RULESET = Ruleset(
     buildable=_later("playtest:buildable"),
     factions=_later("factions.creation:premade_handles"),
     factions_for_bots=_later("bots:factions_for"),
-    scenarios=Scenarios(
-        kind=records.Scenario,
-        cast=_later("setup.scenario.cast:cast"),
-        setup=_later("setup.scenario.make:setup"),
-        describe=partial(
-            _later("setup.scenario.describe:describe"), _later.table("picture:GLYPHS")
-        ),
-        warnings=_later("setup.scenario.fairness:warnings"),
-        as_written=_later("setup.scenario.describe:as_written"),
-    ),
+    scenarios=_later.record("scenarios:SCENARIOS"),
 )

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from pbem.host.delivery.drawing import drawing_together
 from pbem.host.outgoing.tries import failed_tries
+from pbem.host.outgoing.undelivered import drawing_together
 from pbem.host.site.site import open_site
 from tests.support.delivery import later, troubles
 from tests.support.site import GM, address_of, text_of
