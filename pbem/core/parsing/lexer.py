@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lark import Lark, Token, UnexpectedCharacters
+from lark import Lark, UnexpectedCharacters
 from lark.lexer import TerminalDef
 
 from pbem.core.parsing.tables import KEYWORD_LETTER, Keywords
@@ -74,13 +74,16 @@ class Lexer:
         self._ignored = set(lark.lexer_conf.ignore)
         self._by_state: dict[int, _Choices] = {}
 
-    def tokens(self, line: str, parser: "InteractiveParser") -> Iterator[Token]:
-        """Yields the line's tokens. Feed each one to `parser` before asking for the next."""
+    def tokens(self, line: str, parser: "InteractiveParser") -> Iterator[tuple[str, str, int]]:
+        """Yields (kind, text, column) for each token in the line.
+
+        Feed each token to `parser` before asking for the next.
+        """
         at, choices = 0, self._choices(parser)
         while at < len(line):
             name, text = choices.first_match(line, at)
             if name not in self._ignored:
-                yield Token(name, text, at)
+                yield name, text, at
                 choices = self._choices(parser)
             at += len(text)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -133,13 +134,12 @@ class OrderParser:
         words: list[str] = []
         units_at = None
         try:
-            for token in self._lexer.tokens(line, parser):
-                spelling = self._spellings.get(token.type)
-                word = spelling.respell(token.value) if spelling else token.upper()
-                value = word
-                if token.type == "UNITS":
+            for kind, text, column in self._lexer.tokens(line, parser):
+                spelling = self._spellings.get(kind)
+                value = word = spelling.respell(text) if spelling else text.upper()
+                if kind == "UNITS":
                     units_at, value = len(words), word.partition(",")[0]
-                parser.feed_token(token if value == token.value else token.update(value=value))
+                parser.feed_token(Token(kind, value, column))
                 words.append(word)
             order: Order = parser.feed_token(Token("$END", "", len(line)))
         except UnexpectedInput as error:
@@ -177,12 +177,12 @@ class OrderParser:
 
     def _parser_after(self, line: str, tokens: int) -> "InteractiveParser":
         """Returns a new parser that has already read the first `tokens` tokens of the line."""
+        from lark import Token
+
         parser = self._lark.parse_interactive()
-        stream = self._lexer.tokens(line, parser)
-        for _ in range(tokens):
-            token = next(stream)
-            spelling = self._spellings.get(token.type)
-            parser.feed_token(token.update(value=(spelling or Spelling("")).respell(token.value)))
+        for kind, text, column in islice(self._lexer.tokens(line, parser), tokens):
+            spelling = self._spellings.get(kind, Spelling(""))
+            parser.feed_token(Token(kind, spelling.respell(text), column))
         return parser
 
     def _explain(self, line: str, column: int, tokens: int) -> ParseError:

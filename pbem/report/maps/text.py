@@ -1,6 +1,7 @@
 """Draws the map in a plain-text report, using a few characters for each tile."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 
 from pbem.core.picture import Layer, Mark, Picture, Point, Shape
 from pbem.report.columns import WIDTH
@@ -70,10 +71,11 @@ def _drawn(picture: Picture, layers: list[Layer], windows: list[Window]) -> str:
 
 def _cropped(layer: Layer, window: Window) -> Layer:
     marks: dict[tuple[Point, bool], Mark] = {}
+    inside = set(product(window.columns, window.rows))
     for mark in sorted(layer.marks, key=lambda mark: _RANKS[mark.shape]):
-        if window.holds(mark.at):
+        if mark.at in inside:
             marks.setdefault((mark.at, mark.shape == "battle"), mark)
-    tiles = [tile for tile in layer.tiles if window.holds(tile.at)]
+    tiles = [tile for tile in layer.tiles if tile.at in inside]
     return Layer(layer.title, tiles, list(marks.values()), suffix=layer.suffix)
 
 

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from lark import Lark, UnexpectedInput
+from lark import Lark, Token, UnexpectedInput
 
 from pbem.core.parsing import tables
 from pbem.core.parsing.lexer import Lexer
@@ -17,16 +17,17 @@ def cut(lark, line, tokens):
     """The line's tokens, and then the column of its fault if it has one."""
     parser, found = lark.parse_interactive(line), []
     try:
-        for token in tokens(line, parser):
-            parser.feed_token(token)
-            found.append((token.type, token.value, token.start_pos))
+        for kind, text, column in tokens(line, parser):
+            parser.feed_token(Token(kind, text, column))
+            found.append((kind, text, column))
     except UnexpectedInput as error:
         found.append(error.pos_in_stream)
     return found
 
 
 def by_lark(line, parser):
-    return parser.lexer_thread.lex(parser.parser_state)
+    tokens = parser.lexer_thread.lex(parser.parser_state)
+    return ((token.type, token.value, token.start_pos) for token in tokens)
 
 
 def both_cuts(grammar, lines, monkeypatch):

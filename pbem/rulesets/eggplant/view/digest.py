@@ -174,9 +174,9 @@ class Digest:
     @cached_property
     def ledger(self) -> list[Line]:
         """The turn's gains and losses, added up into one line for each cause."""
-        lines: dict[str, Line] = {}
+        lines: dict[tuple[object, ...], Line] = {}
         for booked in self._view.ledger:
-            key = repr(booked.cause)
+            key = booked.cause.code, *booked.cause.facts.items()
             before = lines.get(key, Line(booked.cause, 0, {}))
             goods = before.goods | {n: before.goods.get(n, 0) + a for n, a in booked.goods.items()}
             moved = {name: amount for name, amount in goods.items() if amount}
