@@ -27,13 +27,13 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
     return [f"#orders {facts.game} {facts.player} {PASSWORD} turn {facts.turn + 1}", *lines, "#end"]
 
 
-def repeating(slot: str) -> Trusted:
-    """Returns a marker for where the player's repeating orders for `slot` go in the form.
+def repeating(slot: str, *more: str) -> Trusted:
+    """Returns a marker for where the player's repeating orders for these slots go in the form.
 
     The template form.txt calls this, and `order_form` fills in the orders. Two orders share a slot
     if giving one replaces the other.
     """
-    return Trusted(f"\n{_SLOT}{oneline(slot)}\n")
+    return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 
 
 def order_form(facts: Facts, comments: str, width: int) -> str:
