@@ -73,8 +73,8 @@ class Pair:
             Cost(*map(median_high, zip(*c, strict=True))) for c in zip(*runs, strict=True)
         )
         return (
-            f"  {title}: x{now.seconds / before.seconds:.2f} by the clock, "
-            f"x{now.cpu / before.cpu:.2f} by CPU; {now} against {before}"
+            f"  {title}: x{now.seconds / before.seconds:.3f} by the clock, "
+            f"x{now.cpu / before.cpu:.3f} by CPU; {now} against {before}"
         )
 
 

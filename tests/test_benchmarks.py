@@ -68,4 +68,4 @@ def test_beside_another_commit_each_side_gets_its_own_copy_of_the_world(
     line = pair.compare("tick", lambda bench: whole_tick(bench, world))
 
     assert sites == [("earlier", True), ("current", False)] * 2
-    assert "x0.25 by the clock, x0.50 by CPU" in line
+    assert "x0.250 by the clock, x0.500 by CPU" in line

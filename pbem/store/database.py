@@ -7,16 +7,16 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 import msgspec
-from msgspec import Struct, inspect, structs
+from msgspec import Struct, structs
 
 from pbem.core.errors import PbemError
 
 R = TypeVar("R", bound=Struct)
 
-_KEPT_AS_JSON = (inspect.CollectionType, inspect.DictType, inspect.StructType)
+_KEPT_AS_JSON = (list, tuple, dict, Struct)
 _KEPT_AS_THEY_ARE = (str, int, bytes)
 _SIGNS_OF_DAMAGE = ("no such table", "no such column")
 _MOST_QUOTED = 100
@@ -196,12 +196,12 @@ def _to_column(value: object) -> object:
         return value
     if isinstance(value, datetime):  # one spelling, so that SQL can compare times as text
         return value.astimezone(UTC).isoformat(timespec="seconds")
-    if isinstance(value, list | tuple | dict | Struct):
+    if isinstance(value, _KEPT_AS_JSON):
         return msgspec.json.encode(value).decode()
     return value
 
 
 @cache
 def _json_fields(kind: type[Struct]) -> list[str]:
-    fields = structs.fields(kind)
-    return [f.name for f in fields if isinstance(inspect.type_info(f.type), _KEPT_AS_JSON)]
+    classes = {field.name: get_origin(field.type) or field.type for field in structs.fields(kind)}
+    return [n for n, c in classes.items() if isinstance(c, type) and issubclass(c, _KEPT_AS_JSON)]
