@@ -46,7 +46,7 @@ def simulate(
     as_json: bool,
     **chosen: Any,
 ) -> None:
-    """Let bots playtest a ruleset, or GAME's house rules."""
+    """Have bots play test games. Name a GAME to test its house rules."""
 
     from pbem.playtest.run import MOST_TURNS, Trial, play_games, require_no_crash
     from pbem.playtest.summary import for_scripts, summarise

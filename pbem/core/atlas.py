@@ -132,9 +132,9 @@ class Option(Struct, frozen=True, kw_only=True):
 
 
 class Step(Struct, frozen=True, array_like=True, gc=False):
-    """One step of a route, which records the place that it comes from.
+    """One step of a route.
 
-    To trace a route, start at its end and follow `before` back. In JSON, a Step is the list
+    To trace a route, start at its end and follow each step's `before`. In JSON, a Step is the list
     [before, arrives, word].
     """
 

@@ -6,9 +6,9 @@ from typing import Any
 
 
 class Deferred:
-    """Makes stand-ins for a package's functions, dicts and records.
+    """Makes stand-ins that put off importing a function, dict or record until it is used.
 
-    The real one is imported on first use. It is named by a path of the form "module:name".
+    A `path` names the real object as "module:name".
     """
 
     def __init__(self, package: str) -> None:
@@ -19,7 +19,7 @@ class Deferred:
         return getattr(import_module(f"{self._package}.{module}"), name)
 
     def __call__(self, path: str) -> Callable[..., Any]:
-        """Returns a stand-in for the function at `path`, which imports it only when called."""
+        """Returns a wrapper that imports the function at `path` only when it is called."""
 
         def stand_in(*arguments: Any, **keywords: Any) -> Any:
             return self.load(path)(*arguments, **keywords)
@@ -32,7 +32,10 @@ class Deferred:
         return _Table(lambda: self.load(path))
 
     def record(self, path: str) -> Any:
-        """Returns a stand-in for the record at `path`, which imports it when a field is read."""
+        """Returns a stand-in for the record at `path`.
+
+        The real record is imported only when one of its fields is read.
+        """
         return _Record(lambda: self.load(path))
 
 

@@ -1,8 +1,7 @@
 """Finds the templates and parse tables that were compiled when the wheel was built.
 
-Each is stored in a Python file. The file's name is a hash of the source text and the version of the
-library that compiled it. If either changes, no file matches, so the source is compiled when it is
-needed. A checkout has no such files, and always compiles its sources.
+Each file is named by a hash of its source text and its library's version, so an outdated file is
+never used. If no file matches, as in a checkout, the source is compiled when needed.
 """
 
 import sys
@@ -46,18 +45,18 @@ def prebuilt_code(library: str, *sources: str) -> CodeType | None:
 
 
 def data_file(data: object, library: str, *sources: str) -> tuple[str, str]:
-    """Returns (file name, text) for a Python file that stores `data` in the wheel.
+    """Returns the name and text of a Python file that holds `data`, to ship in the wheel.
 
-    `sources` are the texts that `library` made the data from. Give the same ones to `prebuilt_data`
-    to read the data back.
+    `library` built the data from the texts in `sources`. To read it back, pass the same library and
+    sources to `prebuilt_data`.
     """
     return file_name(library, *sources), f"DATA = {data!r}\n"
 
 
 def prebuilt_data(library: str, *sources: str) -> Any:
-    """Returns the data made from `sources` when the pbem package was built.
+    """Loads the data that was prebuilt from `sources` and shipped with pbem.
 
-    Returns None if the package has no such data for this version of `library`.
+    Returns None if there is none for this version of `library`.
     """
     names: dict[str, Any] = {}
     if code := prebuilt_code(library, *sources):

@@ -7,7 +7,7 @@ from pathlib import Path
 def shipped(folder: str, package: str = "pbem") -> Path:
     """Returns the path of a data folder that comes with the package.
 
-    The folder is inside an installed package. In a checkout, it is next to the package.
+    It looks inside the package (when installed), and then beside it (in a checkout).
     """
     home = Path(str(import_module(package).__file__)).parent
     return home / folder if (home / folder).is_dir() else home.parent / folder

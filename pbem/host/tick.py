@@ -64,7 +64,10 @@ STEPS: dict[str, Step] = {
 
 
 def tick(site: Site) -> None:
-    """Runs every step. Afterwards `site.failed` and `site.warnings` say what went wrong."""
+    """Runs one tick: fetches mail, runs due turns, sends mail and does the other `STEPS`.
+
+    Any problems are recorded in `site.failed` and `site.warnings`.
+    """
     for code, step in STEPS.items():
         with watched(site, Topic(code)):
             step(site)

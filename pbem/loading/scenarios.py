@@ -183,9 +183,9 @@ class ScenarioFile:
     def rules(
         self, overrides: Mapping[str, Any] | None = None, variant: str = "", source: str = ""
     ) -> Any:
-        """Returns the rule tables, changed by `variant`, then the scenario, then `overrides`.
+        """Returns the rule tables, with `variant`, the scenario and `overrides` applied.
 
-        An error in `overrides` is reported as being in the file `source`.
+        They are applied in that order. `source` is the file to name if `overrides` has an error.
         """
         content = self.content
         own = overlay(content.rules, {"settings": content.settings} if content.settings else {})

@@ -68,9 +68,10 @@ class Lines:
                 self._pair(table)
 
     def of(self, key: Key, row: int | None = None) -> int:
-        """Returns the line number of `key`, or else of the nearest table around it, or else 0.
+        """Returns the line number of `key`.
 
-        `row` picks a line within a multi-line string, counting from 0 and skipping blank lines.
+        A missing key gives the line of its enclosing table, or 0. `row` picks a line of a
+        multi-line string, counting non-blank lines from 0.
         """
         key = tuple(folded(part) if isinstance(part, str) else part for part in key)
         # For a missing key, use the nearest enclosing table.

@@ -75,10 +75,10 @@ def _status(fields: Message) -> str:
 
 
 def _explained(status: str, notice: str) -> tuple[str, Blame]:
-    """Returns the server's reason for a failed delivery, and what is to blame, such as "address".
+    """Returns (reason, blame) for a bounce, such as ("5.1.1 User unknown", "address").
 
-    `status` is the status code and its message, such as "5.1.1 User unknown". `notice` is the
-    longer explanation at the top of the bounce.
+    `status` is the server's status code and message. `notice` is the longer explanation at the top
+    of the bounce.
     """
     prose = " ".join(notice.split())
     if reply := _REPLY.search(prose):

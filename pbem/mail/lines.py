@@ -204,10 +204,10 @@ def _end_of_unmarked_quote(lines: Sequence[Line], start: int) -> int:
 
 
 def attribution_length(lines: Sequence[str], marks_follow: bool) -> int:
-    """Returns how many lines at the end of `lines` form a phrase like "On Monday, X wrote:".
+    """Counts the lines at the end that form a phrase like "On Monday, X wrote:".
 
-    Such a phrase is called an attribution, and the result is 0 if there is none. Set `marks_follow`
-    if the mail's next line is marked as quoted, as with ">".
+    Returns 0 if there is no such phrase. Set `marks_follow` if the mail's next line has a quote
+    mark, such as ">".
     """
     colon = lines[-1].endswith((":", "："))
     if not (colon or marks_follow):

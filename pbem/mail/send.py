@@ -1,4 +1,7 @@
-"""Sends mail over SMTP, one recipient at a time, and tells temporary failures from final ones."""
+"""Sends mail over SMTP, one recipient at a time.
+
+Each failure is classed as temporary or permanent.
+"""
 
 import smtplib
 import socket

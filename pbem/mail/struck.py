@@ -17,10 +17,10 @@ def struck_out(text: str) -> str:
 
 
 def split_struck(text: str) -> tuple[str, str]:
-    """Returns two versions of the text: one without its struck-out parts, and one with them.
+    """Returns the text without its struck-out parts, and then the whole text.
 
-    In the second, a stroke follows each struck-out character. If nothing is struck out, the second
-    is "".
+    The whole text marks each struck-out character with a Unicode combining stroke. It is "" if
+    nothing is struck out.
     """
     if "~~" in text:
         text = _BETWEEN_TILDES.sub(lambda found: struck_out(found[1]), text)
@@ -30,7 +30,10 @@ def split_struck(text: str) -> tuple[str, str]:
 
 
 def without_strokes(text: str) -> str:
-    """Turns struck-out text into ordinary text, as some mail programs do when they quote it."""
+    """Removes the strike-through marks from text, and keeps the letters.
+
+    Some mail programs do the same when they quote a message.
+    """
     return _ANY_STROKE.sub("", text)
 
 

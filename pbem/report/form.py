@@ -28,10 +28,10 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Returns a marker for where the player's repeating orders for these slots go in the form.
+    """Returns a placeholder that `order_form` replaces with repeating orders.
 
-    The template form.txt calls this, and `order_form` fills in the orders. Two orders share a slot
-    if giving one replaces the other.
+    The template form.txt calls this with the slots to show. Two orders share a slot if giving one
+    replaces the other.
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 

@@ -54,7 +54,7 @@ class Block(Struct):
 
 
 def restore(text: str) -> str:
-    """Restores text that sandbox.py escaped for an outline, and collapses repeated spaces."""
+    """Undoes the escaping that sandbox.py added, and collapses repeated spaces."""
     if GUARD in text or BAR in text:
         text = text.replace(GUARD, "").replace(BAR, "|")
     return " ".join(text.split()) if "  " in text else text.strip()

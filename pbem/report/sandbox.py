@@ -63,10 +63,10 @@ def defuse_line_starts(text: str) -> str:
 
 
 def defuse_values(text: str) -> str:
-    """Finishes rendered text by turning each HASH placeholder back into `#`.
+    """Turns each HASH placeholder in rendered text back into `#`.
 
-    HASH stands for a `#` that came from a `{{ value }}`. At the start of a line it becomes the
-    look-alike ♯ instead, so that a reply cannot quote it as a directive.
+    HASH marks a `#` that came from a `{{ value }}`. At the start of a line, HASH becomes the
+    look-alike ♯, so that a quoted copy is never obeyed as a directive.
     """
     if HASH in text:
         text = _LEADING_VALUE_HASHES.sub(lambda start: start[0].replace(HASH, "♯"), text)

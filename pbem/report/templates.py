@@ -202,8 +202,8 @@ class Templates:
     ) -> None:
         """Sets up the folders to search for templates.
 
-        `overrides` is the folder of the site's own templates. They are rendered through `in_time`,
-        which calls a function and raises TimeoutError if the call takes too long.
+        `overrides` is the folder of the site's own templates. `in_time` limits how long those may
+        take to render, by raising TimeoutError.
         """
         self._in_time = in_time
         self.ruleset = ruleset

@@ -147,7 +147,7 @@ class Players(Queries):
         return self.db.select(Player, "players WHERE game = ? ORDER BY rowid", game)
 
     def with_addresses(self) -> list[Player]:
-        """Returns the players of all games who have an email address.
+        """Returns every player who has an email address, in any game.
 
         A player whose database row is damaged is left out.
         """

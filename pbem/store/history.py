@@ -78,7 +78,7 @@ class History(Queries):
         return self.db.select(Milestone, "history WHERE game = ? AND NOT undone ORDER BY id", game)
 
     def standing(self, game: str, turn: int) -> list[Entry]:
-        """Returns a turn's history entries that still stand, that is, were not rolled back.
+        """Returns a turn's history entries, except any that were rolled back.
 
         The turn itself comes first, then any edit, join or ending that followed it.
         """

@@ -1,7 +1,4 @@
-"""Stores received mail.
-
-For each message, it also records the seats whose passwords were in it.
-"""
+"""Stores each received message, and notes which seats' passwords it contained."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

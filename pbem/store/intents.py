@@ -1,7 +1,7 @@
-"""Stores each player's vote, WAIT request and bad-lines flag for a turn.
+"""Stores each player's vote and WAIT request for a turn, hidden from other players.
 
-WAIT stops the turn from running early, and the flag says that the player's latest orders had bad
-lines. Other players never see any of these.
+WAIT stops the turn from running early. A flag, also hidden, records whether the player's latest
+orders had bad lines.
 """
 
 from datetime import datetime

@@ -1,6 +1,6 @@
-"""Matches a clause of a typed line against a form of order, such as "GIVE <number> TO <HANDLE>".
+"""Matches a typed clause against an order pattern, such as "GIVE <number> TO <HANDLE>".
 
-A clause is a part of a line that gives one order. Every word of the clause must be matched.
+A clause is the part of a line that gives one order. All its words must match.
 """
 
 from collections.abc import Iterator
@@ -70,7 +70,7 @@ def partial_clauses(sentence: Sentence, form: Form, start: int) -> Iterator[Clau
 
 
 def _longer(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
-    """Yields each way to extend the clause by reading a verb, a filler word or a value."""
+    """Yields each clause that can be made by reading one more verb, filler word or value."""
     form, words, at = clause.form, sentence.words, clause.end
     verb_ends = form.verbs.ends(words, at)
     for end in verb_ends:
@@ -93,7 +93,7 @@ def _longer(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
 
 
 def _with_verb(sentence: Sentence, clause: Clause, end: int) -> Clause:
-    """Reads the line's next words, up to position `end`, as a verb, and adds it to the clause."""
+    """Returns a copy of the clause, with the next words (up to `end`) as its verb."""
     at = clause.end
     verb = sentence.words[at:end]
     # After a value, a word ending in -s may be a name: "marches" could be the place Marches.
@@ -120,7 +120,7 @@ def _idle_words(sentence: Sentence, clause: Clause) -> list[int]:
 
 
 def _is_in_turn(sentence: Sentence, clause: Clause, index: int) -> bool:
-    """Whether slot `index` may take the next value when no word like "to" comes first."""
+    """Whether the next value may fill slot `index` without a linking word such as "to"."""
     form = clause.form
     # Values of the same kind must be typed in the same sequence as their slots. A count must be
     # next to the thing that it counts.

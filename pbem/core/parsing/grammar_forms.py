@@ -44,10 +44,10 @@ def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iter
 
 
 def _each_keyword_is_typed(is_keyword: list[bool]) -> bool:
-    """Whether a line can match the form only if the player types all its keywords.
+    """Whether every keyword after the form's opening keywords is followed by a value.
 
-    This is true if every keyword is among the opening keywords or comes just before a value, like
-    TO in "TO <HANDLE>". `is_keyword` has one entry for each word of the form.
+    "GIVE <number> TO <HANDLE>" passes. A form that fails could match a line that lacks one of its
+    keywords.
     """
     shape = "".join("k" if keyword else "v" for keyword in is_keyword).lstrip("k")
     return "kk" not in shape and not shape.endswith("k")

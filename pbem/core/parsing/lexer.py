@@ -1,7 +1,7 @@
 """Splits a line into tokens, trying only the kinds that the grammar allows next.
 
-This lexer follows the same rules as Lark's contextual lexer, but starts faster. Lark's compiles a
-regular expression for each parser state, which takes longer than parsing a typical turn's orders.
+It works like Lark's contextual lexer, but starts faster. Lark spends longer compiling a regex for
+each parser state than parsing a typical turn's orders.
 """
 
 import re

@@ -225,10 +225,9 @@ def _without_every_turn(reader: Reader, text: str) -> str:
 
 
 def _is_as_good(parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft) -> bool:
-    """Whether to keep `parsed`, because it fits the line at least as well as `reading`.
+    """Whether `parsed` fits the line at least as well as `reading`, and so should be kept.
 
-    `parsed` comes from reading the line by the strict grammar. `reading` comes from reading it as
-    everyday words.
+    `parsed` is the line read by the strict grammar. `reading` is the line read as everyday words.
     """
     old, new = (" ".join(order.text for order in orders) for orders in (parsed, reading))
     # The two may differ only in the spelling of names.

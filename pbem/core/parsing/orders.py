@@ -35,10 +35,10 @@ class Order(Struct, frozen=True, kw_only=True):
         return self.text if len(self.text) <= _LONGEST_GIST else f"{self.text[:_LONGEST_GIST]}..."
 
     def slot(self) -> str | None:
-        """Returns a key that says which orders this one replaces, or None if it replaces none.
+        """Returns a key. This order replaces any earlier order with the same key.
 
-        An order replaces an earlier one that has the same key. For example, all of one unit's
-        actions have the same key, so only the last is kept.
+        For example, a unit's actions share a key, so only the last is kept. None means that it
+        replaces nothing.
         """
         return None
 

@@ -152,10 +152,10 @@ class Reader:
         return orders
 
     def _looked_up(self, form: Form, actor: str, values: list[str]) -> list[str]:
-        """Returns `values`, after converting any whose meaning depends on the game's state.
+        """Converts the values that depend on the game's state, and returns the whole list.
 
-        For example, the square just north of the unit `actor` becomes the direction N. Raises
-        ParseError if such a value cannot be converted.
+        For example, if a square is just north of the unit `actor`, it becomes the direction N.
+        Raises ParseError if a value cannot be converted.
         """
         meant = list(values)
         for n, slot in enumerate(form.slots):

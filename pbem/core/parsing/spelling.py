@@ -1,6 +1,6 @@
-"""How to spell each kind of token in common.lark, and what error messages call it.
+"""The standard spelling of each kind of token in common.lark, and its name in errors.
 
-For example, the canonical spelling of the direction north-east is NE.
+For example, north-east is spelt NE, and an error message calls it "a direction".
 """
 
 import re

@@ -78,7 +78,10 @@ class _Metered:
 
 
 def statements_of(reader: Reader, lines: Iterable[str]) -> list[Statement]:
-    """Parses typed lines into Statements, separating comments and rejoining wrapped orders."""
+    """Parses a player's lines into Statements.
+
+    It splits off comments, and rejoins orders that a mail program wrapped.
+    """
     parser = _Metered(reader)
     typed = _typed_lines(parser, lines)
     statements = []

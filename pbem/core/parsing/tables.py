@@ -1,4 +1,7 @@
-"""Makes a Lark parser from a grammar, or more quickly from parse tables shipped in the wheel."""
+"""Makes a Lark parser for a grammar.
+
+To save time, it uses prebuilt parse tables if the wheel includes them.
+"""
 
 import re
 from collections.abc import Sequence

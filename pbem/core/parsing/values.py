@@ -55,10 +55,7 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Looks up the exact name `called`, and returns the text that stands for it in orders.
-
-        The result is a list, since several things of one kind may have the same name.
-        """
+        """Returns how orders refer to each thing of this kind whose exact name is `called`."""
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
         return [written for written, name in names.items() if name == called]

@@ -87,7 +87,7 @@ class Slot:
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """The pattern of one order, such as GIVE ... TO ..., and other words to write it with."""
+    """The pattern of one order, such as GIVE ... TO ..., and its alternative wordings."""
 
     parts: tuple[str | Slot, ...]
     slots: tuple[Slot, ...]

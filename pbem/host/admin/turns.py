@@ -47,7 +47,7 @@ def _tick_has_run(site: Site, name: str, turn: int) -> bool:
 
 
 def turn_meant(site: Site, seen: SeenTurn) -> int:
-    """The number of the turn that the GM meant to run when typing the command."""
+    """Returns the number of the turn that the GM meant to run with `pbem run`."""
     # Normally this is the next turn. But suppose that a tick had just run turn 5 and was still
     # sending the reports. Then the GM meant turn 5, not turn 6.
     before = seen.next - 1

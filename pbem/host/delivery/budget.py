@@ -96,10 +96,9 @@ class _Ledger(Struct):
         return self.left > self.reserved + self._kept_for_games(mail) + self._kept_for_seats(mail)
 
     def _kept_for_games(self, mail: Outgoing) -> int:
-        """Returns how many messages of the daily limit are reserved, so `mail` cannot use them.
+        """Returns how much of the daily limit is kept for other games and more urgent mail.
 
-        They are reserved for other games and for more urgent mail. Returns 0 if `mail` fits in its
-        own game's share.
+        Returns 0 if `mail` fits in its own game's share.
         """
         rank = priority(mail.kind)
         # A mail that fits in its own game's share need leave nothing for the other shares.

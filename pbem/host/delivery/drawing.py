@@ -84,10 +84,10 @@ def draw_alone(site: Site, mail: Outgoing) -> bytes:
 
 
 def with_full_period(site: Site, mail: Outgoing) -> Game | None:
-    """Works out a later deadline if `mail` is a late report, and otherwise returns None.
+    """If `mail` is a late report, returns a copy of its game with a later deadline.
 
-    The result is an unsaved copy of the game, whose deadline gives the players the usual time for
-    their orders.
+    That deadline gives the players the usual time for their orders, and is not saved. Returns None
+    for other mail.
     """
     if mail.kind != Kind.REPORT:
         return None

@@ -140,7 +140,7 @@ class _Round:
         return True
 
     def _take_maps(self) -> Maps:
-        """Returns the maps that background threads started painting, and empties `_maps`."""
+        """Removes and returns the maps that were being painted in the background."""
         maps, self._maps = self._maps, {}
         if maps:
             # `draw_together` counted a try in case the painting killed the process. It did not.

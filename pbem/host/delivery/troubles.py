@@ -47,7 +47,7 @@ def review_troubles(site: Site, *, is_connected: bool = False) -> None:
 
 
 def _expire(site: Site, mail: Outgoing) -> bool:
-    """Erases mail to a stranger, days after the host stopped trying to send it.
+    """Erases dropped mail after a few days, unless it is for a player or a GM.
 
     Returns whether `mail` was erased.
     """

@@ -135,10 +135,9 @@ class Follower:
             self._outages = 0
 
     def _fault_of_watch(self, site: Site) -> list[str]:
-        """Returns a warning if watching for new mail has failed, as a list of one or none.
+        """Returns [warning] if watching for new mail has failed since the last call, or [].
 
-        Each failure is reported at most once. There is no warning if the tick also failed to reach
-        a server.
+        There is no warning if the tick also failed to reach a server.
         """
         why, self._watch.fault = self._watch.fault, ""
         # `_heeds_mail` is false if the tick also failed to reach a server. No warning is needed

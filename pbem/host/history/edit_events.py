@@ -1,6 +1,6 @@
-"""Lets the GM make an event happen to a chosen player.
+"""Lets the GM schedule an event for one player.
 
-This is recorded as an edit, and kept secret from the players.
+It is recorded as an edit that is kept secret from the players.
 """
 
 from pbem.core.ruleset import LONGEST_EVENT_TEXT, AimedEvent

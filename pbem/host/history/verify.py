@@ -44,9 +44,9 @@ _NAMES = {
 
 @dataclass
 class Verdict:
-    """The result of verifying a game whose replay matched its record.
+    """What `pbem verify` found, when replaying a game gave the recorded results.
 
-    Its lists say which turns were edited, undone, corrected or reopened.
+    It also lists the turns that were edited, undone, corrected or reopened.
     """
 
     heading: Heading

@@ -1,4 +1,4 @@
-"""Checks that the rules version named in each step of a game's record really existed."""
+"""Checks that each step in a game's record names a real version of the rules."""
 
 import re
 

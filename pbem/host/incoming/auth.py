@@ -127,10 +127,10 @@ class Incoming:
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
     def may_trouble_a_player(self) -> bool:
-        """Whether this message may cause a mail, such as a warning, to another player.
+        """Whether we may mail another player, such as with a warning, about this message.
 
-        Each message may cause only one, so only the first call returns True. For spam, every call
-        returns False.
+        The limit is one mail per message, so only the first call returns True. Spam always gives
+        False.
         """
         is_first = not self._has_troubled_a_player
         self._has_troubled_a_player = True
@@ -175,9 +175,9 @@ class Request(OpenRequest):
 
     @cached_property
     def gm_passwords(self) -> set[str]:
-        """The player's own GM passwords that appear in the message, so they can be hidden.
+        """If the player is also a GM, finds their GM passwords in the message.
 
-        The set is empty unless the player is also a GM.
+        The caller can then hide those passwords. For any other player, the set is empty.
         """
         return self.incoming.gm_passwords_of(self.player.addresses)
 

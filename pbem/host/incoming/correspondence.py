@@ -62,9 +62,10 @@ def _of_seat(site: Site, game: Game, handle: str, table: Table) -> list[Item]:
 
 
 def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple[str, set[str]]:
-    """Returns (the text that concerns one seat, all the passwords in the message).
+    """Returns the message's text for one seat, and every password in the message.
 
-    The text leaves out blocks for other seats and games, and lines quoted from earlier mail.
+    The text leaves out blocks for other seats and games. Quoted lines are kept only in this seat's
+    own blocks.
     """
     passwords: set[str] = set()
     best: tuple[int, list[str]] = (-1, [])

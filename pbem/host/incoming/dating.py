@@ -1,8 +1,7 @@
 """Works out when a block was written, so that old or late blocks can be refused.
 
-The message's Date header is the starting point, but the sender's clock may be slow. So two facts
-can move the time later. A reply must be newer than the mail that it answers. And a block that is
-sent again after a refusal must be newer than the refusal.
+It uses the Date header, but the sender's clock may be slow. So a reply is dated no earlier than the
+mail it answers, and a resent block no earlier than its refusal.
 """
 
 from collections.abc import Callable
@@ -43,9 +42,9 @@ def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | N
 
 
 def note_date(request: Request, code: str) -> None:
-    """Adds a note to the answer that gives the message's Date in the game's time zone.
+    """Adds the note named `code` to our answer.
 
-    `code` says which note to add.
+    The note shows the incoming message's Date in the game's time zone.
     """
     date = settings_of(request.site, request.game).schedule.local(request.incoming.message.written)
     request.block = request.block.noting(code, date=date)
@@ -70,10 +69,10 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """If this block was refused as old or late and then sent again, returns when we refused it.
+    """For a resent block, returns when the host refused it as old or late.
 
-    Returns None for any other block. It also records the new message, so that a second delivery of
-    it does not count as sending again.
+    Returns None for any other block. The message is recorded, so that a duplicate delivery does not
+    count as a resend.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
@@ -85,10 +84,10 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """Returns the time we sent our mail, if the reply to it has an earlier Date.
+    """Returns when we sent the mail being answered, if the reply claims to be older.
 
-    Returns None otherwise, or if the reply is dated before the previous reply to the same mail. The
-    reply's Date is saved for that comparison.
+    Such a reply comes from a slow clock. Returns None otherwise, or if an earlier reply to the same
+    mail had a later Date.
     """
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}

@@ -87,15 +87,19 @@ def read_holiday(text: str, today: date) -> Holiday:
 
 
 def read_day(text: str, today: date) -> date:
-    """Reads one date. Raises ValueError if the text is not a date, or Refusal if ambiguous."""
+    """Reads one date.
+
+    Raises ValueError if the text is not a date. Raises Refusal if the date is ambiguous or
+    impossible.
+    """
     return _day_of(_written(" ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")), today)
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Parses a holiday's dates into (first day, end day, days), or None if unreadable.
+    """Parses a holiday into (first day, end day, days), or returns None if unreadable.
 
-    With no end day, `days` is the length: "3 days" gives (None, None, 3). Otherwise, add `days` to
-    the end day to get the last day away: "back Monday" gives (None, Monday, -1).
+    "3 days" gives (None, None, 3). "back Monday" gives (None, Monday, -1), as the last day away is
+    1 day before Monday.
     """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):

@@ -189,8 +189,8 @@ def _near_misses(
 ) -> Iterator[Block]:
     """Yields a faulty block for each line that is almost a header, last line first.
 
-    Examples are "#orders ..." in the middle of a line, and "orders ..." with no `#` when an `#end`
-    follows.
+    One example is "#orders" in the middle of a line. Another is "orders" without its `#`, if an
+    `#end` comes later.
     """
     # `ended` says that an `#end` follows. `complete` fills in the words that a header may omit.
     for line in reversed(lines):
@@ -320,10 +320,9 @@ def _body(
 
 
 def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
-    """Whether an `#end` comes before the next directive, searching from line `position`.
+    """Whether an `#end` comes before any other directive, from line `position` on.
 
-    The caller uses this when quoted mail cuts a letter short, as the letter's `#end` may be inside
-    or below the quote.
+    This shows that a letter which seems to stop at quoted mail really ends in or below the quote.
     """
     rest = (line.text for line in islice(lines, position, None))
     return bool(

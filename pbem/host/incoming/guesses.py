@@ -1,7 +1,7 @@
-"""Counts wrong passwords, and stops checking a seat's passwords after too many.
+"""Counts wrong passwords for a seat, and stops checking them after too many.
 
-Each seat has a separate count, called a lane, for each kind of sender. For example, guesses from a
-stranger's address do not hold up mail from the player's own address.
+Each kind of sender has its own count, called a lane. That way, a stranger's guesses do not hold up
+the player's mail.
 """
 
 from datetime import datetime

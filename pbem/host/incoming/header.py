@@ -32,7 +32,7 @@ class Note(Struct, frozen=True):
 
 
 class Rival(Struct, frozen=True):
-    """A summary of a competing block of orders: one in the same message, for the same seat."""
+    """A summary of another block of orders for the same seat in the same message."""
 
     directive: str
     turn: int | None
@@ -66,7 +66,7 @@ class Block(Struct, frozen=True):
         return structs.replace(self, notes=(*self.notes, Note(code, texts, date)))
 
     def faulted(self, code: str, word: str = "") -> "Block":
-        """Returns a copy of the block with this fault. If it already has one, the first is kept."""
+        """Returns the block marked with this fault, or unchanged if it already has a fault."""
         return self if self.fault else structs.replace(self, fault=Fault(code, word))
 
     def with_arguments(self, *arguments: str) -> "Block":

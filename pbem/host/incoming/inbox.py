@@ -22,8 +22,8 @@ from pbem.store.database import DamagedRow
 def take_mail(site: Site, about_to_run: str = "") -> None:
     """Fetches new mail, answers all waiting mail, and erases old mail.
 
-    Sets `site.mail_is_in` to whether the fetch was complete. `about_to_run` names a game whose turn
-    will run early, so any of its orders held back after too many wrong passwords are checked now.
+    Sets `site.mail_is_in` if the fetch was complete. If a turn will run early, pass its game as
+    `about_to_run`, so that orders held up by wrong passwords are checked first.
     """
     complete = not site.settings.imap.host
     with watched(site, Topic("cannot_fetch")):

@@ -59,10 +59,10 @@ def _ignore_automatic(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def _is_typed_by_a_player(incoming: Incoming, envelope: Envelope) -> bool:
-    """Whether the message was surely typed by a player, and so is not an automatic reply.
+    """Whether the message seems to be typed by a player, rather than an automatic reply.
 
-    The proof is a new, unquoted block with the right password. Any wrong password found here is
-    counted as a guess.
+    It needs a new, unquoted block whose password is right or will be checked later. Any wrong
+    password found here counts as a guess.
     """
     has_seen = incoming.site.store.inbox.has_seen
     typed = (block for block in envelope.blocks if not (block.quoted or block.fault))

@@ -17,9 +17,10 @@ _PLACEHOLDER = "your words"
 
 
 def with_letter(block: Block, body: Sequence[Line], table: Table) -> Block:
-    """Returns a copy of the block with `body` as its letter, after checking the letter.
+    """Checks the letter in `body`, and returns a copy of the block that holds it.
 
-    The first problem found, such as a password in the text, becomes the block's fault.
+    If the letter has a problem, such as a password in the text, the copy is marked with the first
+    one found.
     """
     body = [line for line in body if line.text.strip().lower() != _PLACEHOLDER]
     filled = [n for n, line in enumerate(body) if line.text]

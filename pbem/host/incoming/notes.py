@@ -19,7 +19,7 @@ _AFTER_A_DIRECTIVE = re.compile(r"([#＃] ?[^\W\d_]+).*")
 
 
 def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | None) -> Draft:
-    """Returns the answer `mail` with notes added about how the block was read.
+    """Returns `mail` with added notes that tell the sender how their block was read.
 
     Use this only for a block that had the right password.
     """
@@ -28,9 +28,9 @@ def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | No
 
 
 def noted_for_message(site: Site, mail: Draft, message: Message, *, is_player: bool) -> Draft:
-    """Returns the answer `mail` with notes added about how the message was read.
+    """Returns the reply `mail`, with notes on any attachments or struck-out text received.
 
-    Use this for a message with no valid password.
+    Use this to answer a message that has no valid password.
     """
     notes = list(_attachment_notes(message, pictures=mail.kind == "unclear"))
     if any(line.with_struck and not line.quoted for lines in message.readings for line in lines):

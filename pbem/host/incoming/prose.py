@@ -71,8 +71,8 @@ def pass_on(incoming: Incoming, quoted: Sequence[Block]) -> bool:
 def _seat_meant(incoming: Incoming) -> Player | None:
     """Returns the sender's seat in the game that the message is most likely about.
 
-    If several seats fit and their games have the same GMs, it returns the first. Returns None if
-    their GMs differ, or if the sender has no seat.
+    If several games fit, it picks the first, but only if all have the same GMs. Returns None if no
+    seat can be picked.
     """
     site, subject, seats = incoming.site, incoming.message.subject.lower(), incoming.seats
     answered = site.store.outbox.sent_as(reversed(incoming.thread))

@@ -63,7 +63,7 @@ def refuse(request: OpenRequest, error: PbemError) -> None:
 def _without_typed_words(reason: str) -> str:
     """Removes the sender's own words from the text of a refusal.
 
-    The sender's address may be forged, and then the answer would carry those words to a stranger.
+    Otherwise, someone who forged the From address could have us mail their words to a stranger.
     """
     return _BRACKETED.sub("(...)", _QUOTED.sub("'...'", reason))
 
@@ -75,8 +75,8 @@ def _note_if_replayed(incoming: Incoming, what: str) -> None:
 def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     """Tells the sender that a block's seat, password or address is wrong.
 
-    If the sender does not own the seat, they are not told which was wrong, and the owner may be
-    warned. A block denied as "throttled" or "damaged" is instead stored, to be tried later.
+    Only the seat's owner is told which, and the owner may be warned of other people's tries. A
+    "throttled" or "damaged" denial stores the block to retry later instead.
     """
     site = incoming.site
     if denial == "damaged":

@@ -1,6 +1,7 @@
-"""Tells the GM which messages could not be obeyed after a backup was restored.
+"""After a restore from backup, tells the GM which refetched messages were not obeyed.
 
-Recent mail is fetched again after a restore, so it may have been handled once already.
+A restore makes the host fetch recent mail again. Some of that mail may have been handled before the
+restore.
 """
 
 from datetime import timedelta

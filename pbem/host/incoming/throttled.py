@@ -1,7 +1,7 @@
-"""Retries blocks that had to wait for a damaged game or a limit on wrong passwords.
+"""Retries blocks that were put off by too many wrong passwords or by a damaged game.
 
-The blocks wait in queues called lanes, one for each seat and kind of sender. This module also
-raises and clears the alarms about waiting blocks.
+They wait in queues called lanes, one for each seat and kind of sender. This module also raises and
+clears the alarms about them.
 """
 
 from collections import Counter
@@ -46,7 +46,7 @@ def _lanes(site: Site) -> list[Lane]:
 
 
 def check_in_order(site: Site) -> None:
-    """Handles waiting blocks, oldest first, as far as the hourly limit on guesses allows."""
+    """Handles waiting blocks, oldest first, within the hourly limit on wrong passwords."""
     waiting = site.store.throttled
     for lane in (lane for lane in _lanes(site) if lane.sender != DAMAGED):
         while not is_throttled(site, lane) and (block := waiting.first_in(*lane)):
@@ -54,10 +54,9 @@ def check_in_order(site: Site) -> None:
 
 
 def check_before_turn(site: Site, game: str) -> None:
-    """Before a turn, handles the blocks that are waiting for a password check.
+    """Checks the waiting passwords of blocks that could affect the turn about to run.
 
-    So that no order is lost, blocks that could affect the turn are checked even after the hourly
-    limit on password guesses is reached. A daily limit still applies.
+    It ignores the hourly limit on guesses, so that no order is lost. A daily limit still applies.
     """
     waiting = site.store.throttled
     for message in waiting.messages_for(game):
@@ -83,7 +82,7 @@ def _check(site: Site, blocks: list[ThrottledBlock]) -> None:
 
 
 def report_waiting(site: Site) -> None:
-    """Raises or clears each game's alarms about password guessing and about waiting blocks."""
+    """Updates each game's alarms for password guessing and for mail held up by damage."""
     counts = Counter(site.store.throttled.count_by_lane())
     lanes = {*throttled_lanes(site), *(Lane(*key) for key in counts)}
     topics = set()

@@ -1,6 +1,7 @@
-"""Decides when a turn may run before its deadline. A player can prevent this by ordering WAIT.
+"""Decides when a turn may run before its deadline.
 
-Players get no warning of an early turn, as a warning would show who has filed orders.
+A player can order WAIT to stop it from running early. An early turn is not announced, as that would
+show who has filed orders.
 """
 
 import re

@@ -45,9 +45,9 @@ def without_orders(site: Site, game: Game, players: Iterable[Player]) -> list[Pl
 
 
 def all_have_filed(site: Site, game: Game) -> bool:
-    """Whether all the awaited players have filed orders. If none has filed, this returns False.
+    """Whether every awaited player has filed orders. It is False if nobody has filed.
 
-    A player who has missed so many turns that a bot plays for them is not waited for.
+    It does not wait for a player who has missed too many turns, since a bot plays for them.
     """
     awaited = awaited_by_mail(site, game)
     silent = {player.handle for player in without_orders(site, game, awaited)}

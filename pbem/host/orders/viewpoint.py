@@ -60,9 +60,10 @@ class PlayerViewpoint:
 
     @cached_property
     def _earlier(self) -> list[Order]:
-        """The filed orders that will run before the new block, in its turn or an earlier one.
+        """The player's filed orders that will run before the new block of orders.
 
-        The new block may refer to something that those orders create, such as a unit.
+        They may be for the same turn or an earlier one. The new block may name things that they
+        create, such as a unit.
         """
         turns = range(self._game.next_turn, self._turn)
         blocks = (orders_on_file(self._site, self._game, self._player, turn) for turn in turns)

@@ -88,7 +88,10 @@ def _remember(site: Site, topic: Topic, bounce: Bounce) -> bool:
 
 
 def review_bounces(site: Site) -> None:
-    """Clears a bounce's alarm once mail gets through again, and tells players what they missed."""
+    """Clears bounce alarms once mail gets through again, and tells players what was lost.
+
+    It also clears the alarm if the last bounce was long ago.
+    """
     for key, bounces in memos.BOUNCES.by_name(site.store).items():
         topic, last = Topic.from_key(key), bounces[-1].at
         with suppress(DamagedRow), site.transaction():

@@ -18,9 +18,9 @@ class Reworded(NamedTuple):
 
 
 def for_mail(text: str, game: str, player: str = "") -> Reworded:
-    """Rewords shell commands in a text as commands for mail: `pbem run GAME` becomes "run".
+    """Rewrites each shell command in `text` as the GM would type it in a mail.
 
-    Commands that exist only in the shell are left as they are.
+    For example, `pbem run GAME` becomes "run". Commands that cannot be sent by mail are left alone.
     """
     lines = []
 

@@ -12,10 +12,10 @@ _BUDGET_FOR_AN_AUTHOR = 1 / 4
 
 
 def charge_for_press(site: Site, author: Player, readers: int) -> datetime:
-    """Counts a letter against its author's limit, and returns when the letter may be sent.
+    """Counts a letter against its author's limit, and returns when it may be sent.
 
-    Refuses a letter that would wait more than a day. Count bots in `readers`, so that the wait does
-    not reveal how many readers are bots.
+    Refuses a letter that would wait more than a day. `readers` must include bots, or the wait would
+    reveal how many there are.
     """
     limits = site.settings.limits
     if not limits.answers_an_hour:

@@ -145,8 +145,8 @@ def withdraw(site: Site, game: str, is_unwanted: Callable[[Outgoing], bool]) -> 
 def readdress(site: Site, player: Player) -> None:
     """Redirects a player's unsent mail after one of their addresses is removed.
 
-    Mail for that address now goes to their first remaining one. Mail that should not be redirected,
-    such as a password reset, is withdrawn.
+    The mail goes to the player's first remaining address. Password resets and duplicates are
+    withdrawn instead.
     """
     outbox, addresses = site.store.outbox, player.addresses
     unsent = [mail for mail in outbox.unsent_for(player.game) if mail.player == player.handle]

@@ -1,4 +1,7 @@
-"""Runs work that may hang or kill the process, counting its tries and limiting its time."""
+"""Runs work that may hang or crash pbem.
+
+The work gets a time limit, and only a few tries.
+"""
 
 import faulthandler
 import gc
@@ -25,7 +28,7 @@ class TookTooLong(Refusal):
 
 
 class GivenUp(Refusal):
-    """Raised instead of retrying work that has hung or crashed the process too often."""
+    """Raised when a job has hung or crashed too often to be tried again."""
 
 
 def attempt(site: Site, topic: Topic, work: Callable[[], T]) -> T:
@@ -59,7 +62,7 @@ def count_try(site: Site, topic: Topic) -> None:
 
 
 def failed_tries(site: Site, topic: Topic) -> int:
-    """Counts the tries in a row that either never finished or crashed the process."""
+    """Returns how many tries in a row have hung or crashed the process."""
     return memos.TRIES.get(site.store, topic.key) or 0
 
 

@@ -1,4 +1,4 @@
-"""Retries mail that could not be sent. If the mail is given up, the player is told."""
+"""Retries mail that could not be sent. If we stop trying, the player is told."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -24,7 +24,7 @@ def described(mail: Outgoing) -> str:
 
 
 def title_of(mail: Outgoing) -> str:
-    """The mail's subject, or for a report a title such as "[GAME] Turn 3 report"."""
+    """Returns the mail's subject. A report gets a title such as "[GAME] Turn 3 report"."""
     if mail.entry is None:
         return mail.subject
     return f"[{mail.game}] {f'Turn {mail.turn}' if mail.turn else 'Opening'} report"
@@ -39,9 +39,9 @@ def drawing_together(game: str) -> Topic:
 
 
 def drawing_of(mail: Outgoing) -> Topic:
-    """Returns the alarm topic for when this mail's report hangs while being drawn.
+    """Returns the topic of the alarm that says this mail's report hangs.
 
-    Tries at drawing the report are counted under the same topic.
+    The same topic is used to count the tries at drawing the report.
     """
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
@@ -92,9 +92,9 @@ def _is_refused(site: Site, address: str) -> bool:
 
 
 def note_accepted(site: Site, sent: Outgoing) -> None:
-    """Queues again the mail that an address refused, now that `sent` has got through to it.
+    """Retries the mail that an address refused earlier, now that it has accepted `sent`.
 
-    Call this after a message is accepted. The player is told to expect the earlier mail.
+    The player is told to expect that mail.
     """
     outbox, again = site.store.outbox, []
     for mail in outbox.dropped_for(sent.recipient):
@@ -113,7 +113,7 @@ def note_accepted(site: Site, sent: Outgoing) -> None:
 def send_again(site: Site, mail: Outgoing) -> None:
     """Queues a waiting or dropped mail to be sent now, as if it had never been tried.
 
-    Mail for a GM may be redirected to the current address in the `gm` setting.
+    Mail for the site's GM may be redirected to the address that is now in the `gm` setting.
     """
     if is_for_gm(mail) and site.settings.gm and _may_go_to_the_sites_gm(site, mail):
         mail.recipient = site.settings.gm

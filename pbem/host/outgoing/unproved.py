@@ -1,8 +1,8 @@
 """Limits how often we answer mail that has no valid password.
 
-Its From address may be forged, so our answers could flood an innocent person. Each kind of answer
-and of sender has its own limit, so a flood of #help from strangers cannot stop us telling a player
-that a password was wrong.
+The From address may be forged, so our answers could flood an innocent person. Limits are separate
+for each kind of answer and each kind of sender, so strangers' #help cannot crowd out a player's
+"wrong password" notice.
 """
 
 from collections.abc import Sequence
@@ -107,10 +107,10 @@ def _plan_for_doubtful(site: Site, kind: str, asker: Asker) -> _Plan:
 
 
 def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
-    """Works out the limits on answering a player whose mail had no valid password.
+    """Works out how many answers may go to a player who gave no valid password.
 
-    Each address has a daily limit. Mail whose From may be forged also counts against a limit that
-    all players share.
+    Each address has a daily limit. If the From address could be forged, a limit shared by all
+    players applies too.
     """
     limit = _LIMITS[kind]
     share = f"known:{asker.standing}:{limit.group}:"
@@ -123,10 +123,10 @@ def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
 
 
 def _plan_for_stranger(site: Site, kind: str, asker: Asker) -> _Plan:
-    """Works out the limits on answering a sender who is not a player.
+    """Works out how many answers may be sent to someone who is not a player.
 
-    Each address has a daily limit. But anybody can make up addresses, so all new, unverified
-    addresses also share one limit.
+    Each address has a daily limit. New, unverified addresses also share one limit, since anyone can
+    make them up.
     """
     outbox, address, since = site.store.outbox, canonical(asker.address), site.now - DAY
     had = {

@@ -46,10 +46,9 @@ def remove_gm(site: Site, game: Game, email: str) -> None:
 
 
 def declare_playing_gms(site: Site) -> None:
-    """Tells a game's players if one of its GMs also holds a seat in it.
+    """In each unfinished game, tells the players if a GM is also playing.
 
-    This covers every game that is not over. A player is mailed again only if a GM takes another
-    seat.
+    A player is told again only if a GM takes another seat.
     """
     store = site.store
     for game in (game for game in store.games.all() if game.phase != "over"):

@@ -114,10 +114,10 @@ def joining_dice(seed: bytes, turn: int, seat: Seat) -> Dice:
 
 
 def _welcome(site: Site, game: Game, player: Player, password: str) -> None:
-    """Mails a new player the welcome message, with any scenario introduction and game guide.
+    """Mails a new player the welcome message.
 
-    `password` is the generated password, which the mail shows. If somebody chose the password
-    instead, pass "".
+    The scenario's introduction and the game guide are added, if there are any. Pass `password` to
+    show a generated password, or "" if a person chose it.
     """
     ruleset, rules = game_rules(site, game.name)
     templates, guide = site.templates(game.ruleset), f"{ruleset.name}/guide.txt"

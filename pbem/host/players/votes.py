@@ -45,7 +45,7 @@ def vote(site: Site, game: Game, player: Player, choice: str, written: datetime)
 
 
 def count_votes(site: Site, game: Game) -> None:
-    """Ends the game if all its human players cast the same vote.
+    """Ends the game if all the surviving human players cast the same vote.
 
     Bots do not vote, but they share in a draw.
     """

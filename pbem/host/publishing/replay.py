@@ -1,4 +1,7 @@
-"""Publishes a finished game's replay: every player's atlas, charts of growth, and the export."""
+"""Publishes the replay of a finished game.
+
+It has each player's atlas, charts of scores and other figures, and a copy of the game's record.
+"""
 
 import re
 from collections import defaultdict

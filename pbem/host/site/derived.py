@@ -39,8 +39,7 @@ def derive(site: Site, *facts: object) -> bytes:
 def hash_for(site: Site, player: Player, password: str, source: str) -> str:
     """Hashes a seat's password, with a salt derived from the seat and `source`.
 
-    Get `source` by calling `origin(site)`. It identifies the message being answered, or is random
-    if there is none.
+    Pass `origin(site)` as `source`.
     """
     # The hash must be the same after a restore, because a reset's password is derived from it.
     return hash_password(password, derive(site, "salt", source, player.game, player.handle)[:16])

@@ -12,7 +12,7 @@ from pbem.store.gms import Gm
 
 
 def find_gm(site: Site, game: str, address: str) -> Gm | None:
-    """Looks up `address` among the GMs who run this game by mail. Returns None if it is absent."""
+    """Returns the GM with this address who may run the game by mail, or None."""
     return next((gm for gm in site.store.gms.of(game) if same(gm.address, address)), None)
 
 
@@ -42,9 +42,9 @@ def gm_addresses(site: Site, game: str) -> list[str]:
 
 
 def seats_played(site: Site, game: str, address: str) -> list[str]:
-    """Returns the handles of the seats that the GM at `address` also plays in the game.
+    """Returns the handles under which the GM at `address` plays in this game.
 
-    A finished game is treated like any other, since its ending can be undone.
+    Seats in a finished game still count, because the ending can be undone.
     """
     with suppress(DamagedRow):
         return [

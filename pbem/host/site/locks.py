@@ -1,7 +1,7 @@
-"""Tracks which turns have locked orders, because they were rolled back.
+"""Tracks the locking of a turn's orders after a rollback.
 
-Such a turn runs again with the same orders, since the players have seen the results. If the GM
-reopens the orders, the turn gets different dice.
+The turn runs again with the same orders, since the players have seen the results. If the GM reopens
+the orders, it gets new dice.
 """
 
 from pbem.host.site.site import Site

@@ -111,7 +111,10 @@ def settings_of(site: Site, game: Game) -> GameSettings:
 
 
 def local_deadline(site: Site, game: Game) -> datetime | None:
-    """The deadline in the game's time zone, or None if there is none or the game is paused."""
+    """Returns the deadline in the game's time zone.
+
+    Returns None if the game is paused or has no deadline.
+    """
     if game.deadline is None or game.paused:
         return None
     return settings_of(site, game).schedule.local(game.deadline)

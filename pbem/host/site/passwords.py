@@ -63,7 +63,10 @@ def require_strong(password: str, names: Iterable[str]) -> None:
 
 
 def password_as_read(text: str) -> str:
-    """Returns a typed password without surrounding quote marks or a phone's added full stop."""
+    """Strips quote marks from around a typed password, and a final full stop or comma.
+
+    Phones often add a full stop.
+    """
     return tidy(text).lstrip(WRAPPERS).rstrip(WRAPPERS + ".,")
 
 

@@ -102,10 +102,9 @@ class Schedule(Table, frozen=True):
         return words[:1].lower() + words[1:]
 
     def deadlines_in_a_burst(self) -> int:
-        """Returns how many deadlines a mistaken cron expression puts in one hour, or else 0.
+        """Returns the number of deadlines in one hour if `cron` looks like a mistake, or 0.
 
-        For example, "* 18 * * *" gives 60. A steady schedule such as "*/30 * * * *" is no mistake,
-        and gives 0.
+        "* 18 * * *" gives 60. "*/30 * * * *" gives 0, because it runs steadily all day.
         """
         if not self.cron:
             return 0
@@ -123,9 +122,9 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether `now` is too long after `opened`, the time when a turn was meant to begin.
+    """Whether a turn that should have begun at `opened` is now too late in starting.
 
-    The delay allowed is a quarter of the time from `opened` to `deadline`, and one hour at most.
+    It may start late by one hour, or by a quarter of its length if that is less.
     """
     return now - opened > _slack(deadline - opened)
 

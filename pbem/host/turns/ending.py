@@ -1,4 +1,4 @@
-"""Ends a game before its rules would, at the GM's command or by the players' vote."""
+"""Ends a game early, at the GM's command or by the players' vote."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Running a turn. Its state, events and mail are committed together or not at all."""
+"""Runs a turn, and commits its state, events and mail in one transaction."""
 
 from collections.abc import Callable, Iterable
 
@@ -142,10 +142,10 @@ def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Positi
 
 
 def open_next_turn(site: Site, game: Game, position: Position) -> None:
-    """Sets the game's next deadline, or marks the game as over if `position` says that it is.
+    """Sets the next deadline, unless `position` shows that the game has ended.
 
-    A game that is over also has its alarms cleared. The game is not saved until `save_and_report`
-    is called.
+    An ended game is marked as over, and its alarms are cleared. Call `save_and_report` afterwards
+    to save the game.
     """
     game.phase = "over" if position.entry.outcome.over else "running"
     set_next_deadline(site, game)

@@ -16,9 +16,9 @@ _NOTES = frozenset({"note", "opening", "rounds", "ending", "summary", "news"})
 
 
 class Wording:
-    """Renders each `Phrase` in an atlas as text.
+    """Renders each `Phrase` in an atlas as text, and caches the result.
 
-    Use the same Wording for all the turns of an atlas. It caches the text, and most phrases recur.
+    Most phrases recur, so use one Wording for all the turns of an atlas.
     """
 
     def __init__(self, templates: Templates) -> None:

@@ -1,1 +1,4 @@
-"""Parts of the public pages that a template cannot make: the rule book as HTML, and charts."""
+"""Makes the charts and the HTML rule book for the public pages.
+
+A template cannot make these.
+"""

@@ -1,4 +1,4 @@
-"""Gives `pbem simulate` the statistics of each commander, and random orders to play."""
+"""Supplies `pbem simulate` with random orders and with each commander's statistics."""
 
 from pbem.core.dice import Dice, Stream
 from pbem.core.grids.hexes import DIRECTIONS

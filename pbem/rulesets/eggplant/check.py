@@ -107,9 +107,9 @@ def imagine(view: View) -> State:
 
 
 def _warn_of_ended_journeys(turn: Turn, me: Faction, view: View) -> None:
-    """Warns that a character's journey will end, even though his new action will fail.
+    """Warns when a travelling character is given an action that will fail.
 
-    A new action ends a journey whether or not the action succeeds.
+    The action still ends his journey.
     """
     failed = {id(order) for order, _ in turn.failures}
     for character in view.faction.characters.values():
@@ -127,9 +127,9 @@ def _warn_of_held_up_work(turn: Turn, me: Faction) -> None:
 
 
 def _allow_for_meetings(turn: Turn, me: Faction) -> None:
-    """Drops the warning that two units are apart if one is moving, since they may meet.
+    """Drops "units are apart" warnings when either unit is moving, since they may meet.
 
-    A JOIN, MERGE or TRANSFER that loses its warning goes back among the waiting orders.
+    If the order is a JOIN, MERGE or TRANSFER, it is queued to be tried again.
     """
     units: list[Army | Character] = [*me.armies.values(), *me.characters.values()]
     moving = {unit.id for unit in units if unit.route}
@@ -144,7 +144,7 @@ def _allow_for_meetings(turn: Turn, me: Faction) -> None:
 
 
 def _allow_for_good_rolls(turn: Turn, view: View) -> None:
-    """Drops the warnings about shortages of goods that lucky rolls this turn could cover."""
+    """Drops a shortage warning if a lucky harvest this turn could supply the goods."""
     attributes = view.forecast.attributes
     average = harvest.expected(attributes, 1)
     luck = {name: most - average[name] for name, most in harvest.best(attributes).items()}

@@ -1,4 +1,4 @@
-"""Picks out the orders that can never work, as far as the player can know."""
+"""Finds the orders that can never work, using only what the player knows."""
 
 from collections.abc import Iterator, Sequence
 
@@ -59,10 +59,10 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a "no such" reason if the order's building, troop type or class is unknown.
+    """Looks for an unknown building, troop type or class that an earlier fault may hide.
 
-    The order check reports only one fault, `found_first`, so a bad location can hide a bad name.
-    This function finds such hidden faults.
+    The order check stops at its first fault, `found_first`, which may be a bad place. Returns a
+    `no_such` reason, or None.
     """
     rules = view.rules
     match order:

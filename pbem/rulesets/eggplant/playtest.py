@@ -1,4 +1,4 @@
-"""Gives `pbem simulate` each faction's statistics, and valid orders chosen at random."""
+"""Helpers for `pbem simulate`: random valid orders, and statistics for each faction."""
 
 import re
 from collections import defaultdict

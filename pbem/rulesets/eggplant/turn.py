@@ -122,9 +122,9 @@ class Turn(Adjudication[State]):
     def acting_by_lot(
         self, step: str, *kinds: type[AnAction]
     ) -> list[tuple[Faction, Character, AnAction]]:
-        """Lists, in random order, the characters who were given one of these kinds of action.
+        """Returns a shuffled list of the characters who have one of these kinds of action.
 
-        `step` is a label for the dice, so that each step of the turn gets a different order.
+        `step` labels the dice, so that each step of the turn shuffles differently.
         """
         actors = self.acting(*kinds)
         # Each character rolls his own dice, so one player's orders cannot reshuffle the others.

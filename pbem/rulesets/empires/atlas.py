@@ -34,10 +34,10 @@ def _stack(force: Force, place: str) -> str:
 
 
 def _leaving(force: Force, place: str) -> dict[str, int]:
-    """Returns what the atlas deducts from its totals when one unit leaves a place.
+    """Returns the cost, on the atlas page, of taking one army or fleet out of a place.
 
-    For example, an army that leaves Home gives {"army Home": 1}. The keys match those that `_purse`
-    returns.
+    For example, {"army Home": 1} means one army fewer at Home. The keys are the same as in
+    `_purse`.
     """
     # The total of "unmoved" units stops a unit from arriving and leaving in one turn.
     unmoved = {} if place == HOME else {f"unmoved {_stack(force, place)}": 1}

@@ -177,9 +177,9 @@ class Plan:
         return self.rules.combat.chance(lead)
 
     def _guard_worth(self, place: str, guards: int) -> float:
-        """Returns the value, in victory points, of one more army guarding the bot's tokens.
+        """Returns how many victory points one more guarding army is worth in `place`.
 
-        `guards` is the number of armies that already guard them in `place`.
+        `guards` is the number of armies that already guard the bot's tokens there.
         """
         if not self.board[place][self.me].tokens:
             return 0

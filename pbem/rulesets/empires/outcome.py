@@ -1,4 +1,4 @@
-"""Works out the prizes for holding theatres, and who has won. These are all house rules."""
+"""Works out each theatre's victory points, and who has won. These are house rules."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Gives `pbem simulate` the statistics of each power, and random orders to play."""
+"""Makes random orders and counts each power's statistics, for `pbem simulate`."""
 
 from pbem.core.dice import Dice
 from pbem.core.events import seen_by

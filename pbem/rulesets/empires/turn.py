@@ -24,17 +24,17 @@ class Turn(Adjudication[State]):
         self._granted: Counter[tuple[str, type[Order]]] = Counter()
 
     def granted(self, power: str, kind: type[Order]) -> int:
-        """Returns the total that `cut` has allowed a power this turn for one kind of order.
+        """Returns how much a power has done this turn with one kind of order.
 
-        For example, with `Build` it is the number of units built.
+        For example, with `Build` it is the number of units built. The `cut` method keeps this
+        total.
         """
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:
-        """Returns the amount `asked` or the lowest limit, whichever is smaller.
+        """Returns `asked`, cut down to the lowest limit, and adds the result to `granted`.
 
-        Each limit is a pair: (the most allowed, a reason). If the order is cut, the player is told
-        that reason. The result is added to the power's `granted` total.
+        Each limit is (most allowed, reason). If the order is cut, the player is told the reason.
         """
         most, why = min(limits, key=lambda limit: limit[0])
         # `asked` is None if the player wrote ALL. That gets the lowest limit, or fails if it is 0.

@@ -95,10 +95,10 @@ def choices(view: View) -> Choices:
 
 
 def _tree(view: View, land: Land, unit: Unit) -> tuple[dict[str, Step], dict[str, atlas.Text]]:
-    """Returns the unit's routes for the atlas, and warnings for the routes that may be blocked.
+    """Returns the unit's routes for the atlas, and a warning for each that may be blocked.
 
-    Both dicts are keyed by destination. The first gives the square just before each destination, so
-    a route can be traced back to the unit.
+    Both dicts are keyed by destination. A route is stored as its last step, so it is traced
+    backwards to the unit.
     """
 
     def exits(at: Square) -> list[tuple[Square, int]]:

@@ -118,7 +118,10 @@ class Land:
         return at not in self.lakes and not isinstance(self.pieces.get(at), City)
 
     def steps_to(self, goal: Square) -> Iterator[tuple[Square, int]]:
-        """Yields (square, steps to the goal) for each square with a route there, nearest first."""
+        """Yields (square, steps to `goal`) for each square that can reach `goal`.
+
+        The nearest squares come first.
+        """
 
         def exits(at: Square) -> list[tuple[Square, int]]:
             return [(near, 1) for near in self.around[at].values() if self.is_open(near)]

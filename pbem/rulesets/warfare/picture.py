@@ -1,4 +1,4 @@
-"""Describes the map to be drawn. Only planned routes are private; the rest is public."""
+"""Describes what to draw on the map. All of it is public except units' planned routes."""
 
 from collections.abc import Iterable, Mapping
 

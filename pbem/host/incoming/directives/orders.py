@@ -49,9 +49,9 @@ def _submit(request: Request, written: datetime) -> Receipt:
 
 
 def _note_rivals(request: Request, rivals: list[Rival], receipt: Receipt) -> None:
-    """Adds a note to the receipt if the message held several blocks of orders for one turn.
+    """Notes on the receipt which block of orders was filed, if the mail held several.
 
-    The note says which block was filed. `rivals` describes the other blocks.
+    `rivals` describes the mail's other blocks for the same turn.
     """
     replaces = receipt.result == "filed" and not receipt.amends
     undivided = [rival for rival in rivals if not rival.is_divided]

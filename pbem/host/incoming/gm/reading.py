@@ -76,9 +76,9 @@ class _Reader:
         return " ".join(self.rows[first:after]), after
 
     def may_be_cut_at(self, position: int) -> bool:
-        """Whether row `position` might be more of the previous command's text.
+        """Whether row `position` might continue the text of the command above it.
 
-        If so, ending the command above this row could lose some of the GM's words.
+        If so, ending the command before this row could lose some of the GM's words.
         """
         if position == len(self.rows) or not (row := self.rows[position]):
             return False

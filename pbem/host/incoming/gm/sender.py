@@ -1,4 +1,7 @@
-"""Checks that a #gm block comes from a GM of its game, and is neither automatic nor a repeat."""
+"""Checks that a #gm block comes from one of the game's GMs.
+
+It also refuses mail that is automatic, too old, or a possible repeat.
+"""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -52,10 +55,10 @@ def is_genuine(incoming: Incoming) -> bool:
 
 
 def require_fresh(incoming: Incoming, fingerprint: str) -> None:
-    """Refuses a GM's message if it is automatic, too old, or a possible repeat.
+    """Refuses a GM's message if it is automatic, too old, or may have been obeyed already.
 
-    `fingerprint` is a block's hash or a confirmation code. It is recorded with the message's id, so
-    that the same request is refused if the message is delivered again.
+    To catch repeats, it records the message's id with `fingerprint`, which is a block's hash or a
+    confirmation code.
     """
     site, message, received = incoming.site, incoming.message, incoming.received
     if message.kind != "human":

@@ -28,10 +28,10 @@ def arrival(view: View, unit: Unit, hexes: int) -> int:
 
 
 def tree_of(view: View, turn: Turn, unit: Unit) -> tuple[dict[str, Step], dict[str, Text]]:
-    """Returns the unit's routes for the atlas, and warnings for the routes that may be blocked.
+    """Returns a unit's routes for the atlas, and warnings for any that may be blocked.
 
-    Both dicts are keyed by destination. The first gives the hex just before each destination, so a
-    route can be traced back to the unit.
+    Both dicts are keyed by destination. A route is stored as its last step, which points back to
+    the hex before.
     """
     medium = turn.chart.medium(unit.sails)
     crowded = {*turn.board, *(at for seen in view.sightings for at in disc(seen.at, _ENEMYS_REACH))}

@@ -1,6 +1,6 @@
-"""Units attack the enemies beside them, if their tasks say so.
+"""Units attack adjacent enemies when ordered to attack, guard or advance.
 
-A Boragonet turn is divided into ten ticks. This is part 3 of each tick.
+A Boragonet turn has ten rounds, called ticks. This is part 3 of each tick.
 """
 
 from pbem.rulesets.boragonet.state import Attack, Guard, Travel, Unit

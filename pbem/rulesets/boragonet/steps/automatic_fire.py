@@ -1,6 +1,6 @@
 """Units get a free shot at enemies that have just moved next to them.
 
-A Boragonet turn is divided into ten ticks. This is part 6 of each tick.
+A Boragonet turn has ten rounds, called ticks. This is part 6 of each tick.
 """
 
 from pbem.rulesets.boragonet.steps.combat import exchange_fire

@@ -1,6 +1,6 @@
 """Carries out orders at the start of a turn, before any unit moves or fights.
 
-`check` runs the same code on what one player knows.
+The order check (check.py) also runs this code, using only one player's view.
 """
 
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """All units move at once, and cities change hands.
 
-A Boragonet turn is divided into ten ticks. This is part 5 of each tick.
+A Boragonet turn has ten rounds, called ticks. This is part 5 of each tick.
 """
 
 from collections.abc import Iterable

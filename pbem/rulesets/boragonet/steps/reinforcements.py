@@ -1,6 +1,6 @@
-"""Units reinforce other units, in order of unit number.
+"""Carries out REINFORCE orders, in order of unit number.
 
-A Boragonet turn is divided into ten ticks. This is part 4 of each tick.
+A Boragonet turn has ten rounds, called ticks. This is part 4 of each tick.
 """
 
 from pbem.core.grids.hexes import distance

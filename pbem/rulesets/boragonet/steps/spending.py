@@ -1,6 +1,6 @@
 """Commanders pay for research, then for new units.
 
-A Boragonet turn is divided into ten ticks. This is part 2 of each tick.
+A Boragonet turn has ten rounds, called ticks. This is part 2 of each tick.
 """
 
 from bisect import insort

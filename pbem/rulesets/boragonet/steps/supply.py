@@ -1,6 +1,6 @@
 """Cities yield resource points, and units are supplied.
 
-A Boragonet turn is divided into ten ticks. This is part 1 of each tick.
+A Boragonet turn has ten rounds, called ticks. This is part 1 of each tick.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Lists the orders that the atlas offers for an army or character where it stands."""
+"""Lists, for the atlas, the orders that an army or character can carry out on the spot."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Lists the orders that the atlas offers for bargains, the market and stances.
+"""Lists the bargain, market and stance orders that the atlas offers.
 
 These orders are for the whole faction, not for one unit or place.
 """

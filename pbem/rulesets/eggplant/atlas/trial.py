@@ -1,4 +1,7 @@
-"""Tests orders in a trial run of the coming turn, before the atlas offers them."""
+"""Tests each order before the atlas offers it to the player.
+
+The test is a trial run of the coming turn.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,7 @@
-"""Fights a whole battle. It changes no state: the caller applies the record that it returns."""
+"""Fights a whole battle and returns a record of the result.
+
+The game's state is unchanged until the caller applies that record.
+"""
 
 from pbem.core.dice import Stream
 from pbem.rulesets.eggplant.battle import strength

@@ -17,7 +17,7 @@ HEALING, SERMON = "Healing", "Sermon of Courage"
 
 
 class Officer(Struct, frozen=True):
-    """A character who rides with an army."""
+    """A character who takes part in a battle."""
 
     name: str
     skills: dict[str, int]

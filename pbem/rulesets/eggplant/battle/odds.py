@@ -1,4 +1,4 @@
-"""Estimates the odds of a battle by fighting it many times. It reads no game's state."""
+"""Estimates a battle's odds by simulating it many times, without reading game state."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

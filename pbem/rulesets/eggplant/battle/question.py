@@ -32,7 +32,7 @@ _GROUND_WORDS = ("ATTACKER", "DEFENDER", "TERRAIN", "TOWN", "FORT", "ENCOUNTER",
 
 @dataclass
 class Party:
-    """One side of the battle that a player describes, filled in as each line is read."""
+    """One side in an imagined battle, built up line by line from a player's description."""
 
     name: str
     enemy: str

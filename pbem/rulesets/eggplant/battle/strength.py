@@ -1,4 +1,4 @@
-"""Works out troop strength on a battlefield, and the bonuses for outmatching the enemy."""
+"""Works out each side's strength in a battle, and the bonuses for being stronger."""
 
 from collections import Counter
 from collections.abc import Sequence

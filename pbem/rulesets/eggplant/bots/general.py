@@ -97,9 +97,9 @@ def _strategy(mind: Mind, army: OwnArmy) -> int:
 
 
 def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
-    """Estimates the main army's advantage in a battle at the place, in levels of Strategy skill.
+    """Estimates how much stronger the main army is than the enemy at this place.
 
-    It counts the commanders' skills, the size and kinds of the troops, and the place's defences.
+    The result is in levels of Strategy skill. It allows for commanders, troops and defences.
     """
     region, knows = mind.regions[place], mind.view.knows
     foes: list[SeenArmy] = [
@@ -208,10 +208,9 @@ def _attack(mind: Mind, host: OwnArmy, route: Route) -> None:
 
 
 def _besiege(mind: Mind, host: OwnArmy, prizes: dict[Place, int]) -> bool:
-    """Halts the main army to besiege an enemy town in a neighbouring region.
+    """Halts the main army to besiege a neighbouring enemy town. Returns whether it did.
 
-    The town must be in `prizes`, and not far too strong for the army. Returns True if the army
-    starts or continues a siege.
+    It considers only the towns in `prizes`, and skips any that is much too strong.
     """
     for place in prizes:
         is_enemys = mind.regions[place].town and mind.regions[place].owner in mind.enemies

@@ -1,4 +1,4 @@
-"""The events of battles and sieges, and of foreign armies that are seen."""
+"""Events for battles, sieges and sightings of foreign armies."""
 
 from msgspec import Struct
 

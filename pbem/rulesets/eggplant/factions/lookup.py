@@ -99,7 +99,7 @@ def rival_named(turn: Turn, faction: Faction, name: str) -> Faction | Reason:
 
 
 def queued_units(faction: Faction) -> list[str]:
-    """Lists the unit numbers, such as A3 or C2, given to troops and characters in the queue."""
+    """Lists the ids, such as A3 or C2, of the troops and characters in the queue."""
     return [work.unit for work in faction.queue if work.unit]
 
 

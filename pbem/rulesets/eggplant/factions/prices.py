@@ -10,9 +10,9 @@ _ROUNDED_TO = 100
 
 
 class Price(Struct, frozen=True):
-    """A faction's prices for selling and for buying one more of a good.
+    """The prices at which a faction can sell or buy the next unit of a good.
 
-    A price of 0 means that the good cannot be traded.
+    `sell` is 0 if the good cannot be sold, and `buy` is 0 if it cannot be bought.
     """
 
     sell: int

@@ -38,9 +38,9 @@ class Encounters:
         self.uncertain: set[Place] = set()  # those, and the battlefields
 
     def fill_in_the_way(self, turn: Turn) -> None:
-        """Adds the armies and regions that lie on this turn's routes to the forecast's world.
+        """Fills in the forecast's armies and regions along this turn's routes.
 
-        Foreign armies are put where they were last seen. Each unseen place gets a guessed region.
+        It puts foreign armies where they were last seen, and guesses what unseen regions are like.
         """
         furthest = max(turn.rules.movement.speeds.values()) + 1
         for unit in units_of(self._me):
@@ -89,10 +89,9 @@ class Encounters:
     def if_it_goes(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
-        """Returns a forecast line with the army's odds if it went alone to fight `foes` at `place`.
+        """Returns a forecast line with the odds if only this army fights `foes` at `place`.
 
-        It also adds the foes to `turn` as armies. `joiners` are extra characters who fight on the
-        army's side.
+        The characters in `joiners` fight on its side. The foes are added to `turn` as armies.
         """
         enemies = [self._place(turn, seen) for seen in foes]
         return self._odds(turn, place, [army], enemies, *joiners)

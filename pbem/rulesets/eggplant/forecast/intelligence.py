@@ -47,9 +47,10 @@ def label(army: SeenArmy) -> str:
 
 
 def guess_stacks(rules: Rules, army: SeenArmy, race: str = "") -> list[Stack]:
-    """Guesses a foreign army's stacks, including the quality of its troops and equipment.
+    """Guesses a foreign army's stacks.
 
-    A player cannot see those grades, so this picks the ones that best match the army's strength.
+    A player cannot see the quality of its troops or equipment, so this picks the qualities that
+    best match the army's strength.
     """
 
     def graded(troops: str, equipment: str) -> list[Stack]:

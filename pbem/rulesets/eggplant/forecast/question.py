@@ -49,9 +49,9 @@ class InformedQuestion(Question):
         super().__init__(text, view.rules.troops, view.rules.terrain, parser)
 
     def _read(self, line: str) -> None:
-        """Reads one line of the question, which may name places and armies in the game.
+        """Reads one line of an #odds question, such as "A1 against abysia.A3".
 
-        An example is "A1 against abysia.A3".
+        The line may name places and armies in the game.
         """
         self._typed_terrain |= line.startswith("terrain ") or bool(find(line, self._terrains))
         self._typed_walls |= bool(re.fullmatch(r"(in )?(an? )?(town|fort)( \d+)?|encounter", line))
@@ -175,10 +175,9 @@ class InformedQuestion(Question):
             raise PbemError(f"You know of no defenders at {place}. List some under DEFENDER.")
 
     def _take_ground(self, place: Place) -> None:
-        """Gives the battle the terrain and defences of `place`.
+        """Sets the battle in `place`, and adds a note that says so.
 
-        If the player typed a terrain or defences, those are used instead. It also adds a note that
-        names the place.
+        The place's terrain and defences apply unless the player typed others.
         """
         region = self._view.knows.regions[place]
         holder = region.owner or GARRISON

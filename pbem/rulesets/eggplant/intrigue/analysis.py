@@ -1,4 +1,7 @@
-"""Lets characters find hidden buildings and out-of-sight armies, with no order needed."""
+"""Lets characters find hidden buildings and unseen enemy armies.
+
+They search automatically, without an order.
+"""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.events.intrigue import ArmyTraced, BuildingFound

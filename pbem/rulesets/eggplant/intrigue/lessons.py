@@ -113,10 +113,7 @@ def why_not_study(turn: Turn, student: Character, order: orders.Study) -> Reason
 
 
 def awaited_school(turn: Turn, student: Character, order: orders.Study) -> str | None:
-    """If a STUDY must wait for a building that is in the queue, returns that building's name.
-
-    Otherwise returns None.
-    """
+    """Returns the name of the queued building that a STUDY order must wait for, or None."""
     rules = turn.rules
     name = find(order.subject, [*rules.characters.skills, *rules.abilities])
     if not (name and rules.settings.patient_orders):

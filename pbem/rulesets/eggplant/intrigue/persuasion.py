@@ -1,4 +1,4 @@
-"""House rules for winning over a character or a neutral town, by skill and by money."""
+"""Uses skill and money to persuade a character or neutral town to join (house rules)."""
 
 from pbem.core.errors import either
 from pbem.core.events import Reason, because

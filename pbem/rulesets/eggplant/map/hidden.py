@@ -8,7 +8,7 @@ from pbem.rulesets.eggplant.state import Faction, Region
 
 
 def visible_buildings(rules: Rules, region: Region, at: Place, to: Faction) -> dict[str, int]:
-    """Returns {name: level} for each building in the region that the faction `to` can see."""
+    """Returns the region's buildings that the faction can see, as {name: level}."""
     return {
         name: level
         for name, level in region.buildings.items()

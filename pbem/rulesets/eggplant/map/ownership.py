@@ -1,4 +1,4 @@
-"""What follows when a region changes hands or a building is lost."""
+"""Applies the effects of a region changing owner or losing a building."""
 
 from collections.abc import Iterable, Mapping
 

@@ -78,9 +78,9 @@ def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
 
 
 def _deep_sense(turn: Turn, faction: Faction) -> list[Place]:
-    """Records the deposits that the faction's characters with Deep Sense found on their way.
+    """Records the deposits along the path of each character who has Deep Sense.
 
-    Returns the underground places beneath their paths, which the faction can also see.
+    Returns the underground places below those paths. The faction sees these places too.
     """
     sensed = []
     qualities = turn.rules.qualities

@@ -1,4 +1,4 @@
-"""The record types that the tables in games/eggplant/ are read into."""
+"""Defines the record types for the rule tables in games/eggplant/."""
 
 from collections.abc import Collection, Iterable
 from typing import Annotated, Literal

@@ -1,6 +1,6 @@
-"""Renames things in the rule tables and the rule book, using names that the GM chose.
+"""Puts the GM's own names for things into the rule tables and the rule book.
 
-In the rule book, the GM may also replace other words and phrases.
+The GM can also replace any other word or phrase in the rule book.
 """
 
 import re

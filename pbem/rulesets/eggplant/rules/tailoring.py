@@ -174,10 +174,7 @@ def _switch_off_troops(rules: Draft, buildings: set[str], goods: set[str]) -> se
 
 
 def _trim_sheet(premade: Any, traits: set[str], subjects: set[str]) -> None:
-    """Removes each line that names something the GM has switched off.
-
-    The lines are those of a premade faction's sheet.
-    """
+    """Edits a premade faction's sheet, removing lines about things the GM switched off."""
 
     def is_lost(line: str) -> bool:
         named = re.findall(r"\((.*)\)", line) + re.findall(r"^(?:Leader|Terrain): *(.*)", line)

@@ -1,4 +1,4 @@
-"""The tables of troops, and the strength, cost and upkeep of a design."""
+"""Defines the troop tables, and works out a troop design's strength, cost and upkeep."""
 
 from collections import Counter
 from functools import lru_cache

@@ -186,7 +186,10 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
 
 
 def _lay_staples(state: State, faction: Faction, capital: Place, free: Collection[Place]) -> None:
-    """Turns free land near a latecomer's capital into terrains that yield basic goods."""
+    """Changes the terrain near a late joiner's capital, so that it yields basic goods.
+
+    Only places in `free` are changed.
+    """
     beside = [place for place in around(capital) if place in free]
     beyond = [place for near in beside for place in around(near) if place in free]
     spots = [place for place in dict.fromkeys([*beside, *beyond]) if place != capital]

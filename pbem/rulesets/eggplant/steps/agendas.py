@@ -217,8 +217,7 @@ def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
 def arrive(turn: Turn) -> None:
     """Step 10. Ends the journeys of units that have arrived.
 
-    Every unit with an agenda then carries on with any orders in it that take no time, such as
-    CLAIM.
+    Each unit then takes the next steps of its agenda, if they need no time. CLAIM is one such step.
     """
     for faction in turn.factions:
         for unit in units_under_orders(faction):

@@ -124,9 +124,9 @@ def _assign(turn: Turn, faction: Faction, unit: Unit, action: orders.ForUnit) ->
 
 
 def _add_intent(turn: Turn, faction: Faction, army: Unit, intent: orders.ForUnit) -> Reason | None:
-    """Gives an army a CLAIM or RAZE that was written on a line of its own.
+    """Adds a CLAIM or RAZE order to the end of an army's agenda, or starts a new agenda.
 
-    If the army has an agenda, the CLAIM or RAZE becomes the agenda's last step.
+    This is for an order written on a line of its own.
     """
     assert isinstance(intent, orders.Claim | orders.Raze)
     if not (agenda := army.agenda):

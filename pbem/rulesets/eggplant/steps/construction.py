@@ -1,4 +1,4 @@
-"""Step 4. Buildings that were paid in full last turn are finished."""
+"""Step 4. Finishes the buildings that were fully paid for last turn."""
 
 from pbem.rulesets.eggplant.events.economy import Built, WorkLost
 from pbem.rulesets.eggplant.factions.naming import town_name

@@ -94,9 +94,9 @@ def go_hungry(turn: Turn, faction: Faction) -> None:
 
 
 def roll_resource(turn: Turn, faction: Faction, name: str, value: Target) -> None:
-    """Rolls for one resource, and adds the margin of success to the faction's stock.
+    """Rolls to see how much of one resource the faction gathers.
 
-    A failed roll takes nothing away.
+    It gains 1 for each point that the roll is under the target. A failed roll takes nothing away.
     """
     roll = roll_against(turn.dice(name, faction.id), value)
     gained = max(roll.margin, 0)

@@ -1,4 +1,7 @@
-"""Step 5. The orders that add buildings, troops and characters to the end of a faction's queue."""
+"""Step 5. Carries out the orders that queue buildings, troops and characters.
+
+New items go at the end of the faction's queue.
+"""
 
 from collections import Counter
 
@@ -134,9 +137,9 @@ def _troops(turn: Turn, faction: Faction, order: orders.Recruit, place: Place) -
 
 
 def _affordable(faction: Faction, cost: int, resources: dict[str, int]) -> int:
-    """Returns how many items the faction can afford, at `cost` and `resources` each.
+    """Returns how many items the faction can afford after paying for its queue.
 
-    Whatever it still owes for its queue is set aside first.
+    `cost` and `resources` are the price of one item.
     """
     money, stock = faction.treasury, Counter(faction.stock)
     for work in faction.queue:

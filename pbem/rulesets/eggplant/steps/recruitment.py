@@ -1,4 +1,4 @@
-"""Step 5. Troops and characters that were paid in full last turn appear."""
+"""Step 5. Adds the troops and characters whose cost was fully paid last turn."""
 
 from pbem.rulesets.eggplant import orders
 from pbem.rulesets.eggplant.armies import forces

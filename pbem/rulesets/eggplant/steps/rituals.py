@@ -1,4 +1,4 @@
-"""Step 6. Rituals are cast in a random order. One that cannot be cast costs nothing."""
+"""Step 6. Casts rituals in random order. A ritual that cannot be cast costs nothing."""
 
 from collections.abc import Mapping
 

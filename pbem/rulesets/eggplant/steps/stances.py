@@ -86,7 +86,10 @@ def _wars(turn: Turn) -> Wars:
 
 
 def _begin_war(turn: Turn, by: str, against: str) -> None:
-    """Announces a newly declared war, and cancels the two factions' offers to each other."""
+    """Starts a war between two factions, and cancels their offers to each other.
+
+    The war is announced if the `public_news` setting is on.
+    """
     if turn.rules.settings.public_news:
         turn.announce(WarBegan(by, against))
     for handle, other in ((by, against), (against, by)):

@@ -1,6 +1,6 @@
-"""Steps that the order check runs in place of real steps that it cannot rehearse.
+"""Stand-in steps, used when checking a player's orders.
 
-Those real steps depend on dice or on other players' orders.
+The check cannot run the real steps, which depend on dice or on other players' orders.
 """
 
 from collections.abc import Iterator
@@ -26,10 +26,9 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def _trust_offers(turn: Turn, me: Faction) -> None:
-    """Makes the order check assume that rivals can pay for the offers the player accepts.
+    """Gives rivals what they promised in accepted offers, for the order check only.
 
-    The player cannot see what a rival really has. So the check gives the rival the money, goods and
-    land promised in the offer.
+    The player cannot see what a rival really has, so the check assumes that the rival can pay.
     """
     accepted = {order.number for order in turn.given(me.id, orders.Accept)}
     for index, offer in enumerate(me.offers):
@@ -48,7 +47,7 @@ def check_acceptances(turn: Turn) -> None:
 
 
 def check_offers(turn: Turn) -> None:
-    """Checks each OFFER, and warns the sender if it could not pay what it promises."""
+    """Checks each OFFER, and warns any faction that promises more than it can pay."""
     for faction in turn.factions:
         for order in turn.given(faction.id, orders.MakeOffer):
             draft = bargains.draft_offer(turn, faction, order)

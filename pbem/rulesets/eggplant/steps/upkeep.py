@@ -1,6 +1,6 @@
 """Step 3. Factions pay upkeep.
 
-They lose any troops, buildings or characters' qualities that they cannot pay for.
+A faction that cannot pay loses troops or buildings, or its characters lose qualities.
 """
 
 from collections.abc import Mapping
@@ -74,8 +74,8 @@ def _desert(turn: Turn, army: Army, stack: Stack, count: int, lacking: str) -> N
 def pay_in_kind(turn: Turn, faction: Faction) -> None:
     """Pays the upkeep that is due in resources, such as iron, rather than in money.
 
-    If the faction cannot pay, it loses the troops or the building, or the character loses the
-    quality.
+    Unpaid troops desert, and unpaid buildings fall into ruin. A character loses any quality that is
+    not paid for.
     """
     rules = turn.rules
     for army in list(faction.armies.values()):
@@ -107,9 +107,9 @@ def _feed_troops(turn: Turn, faction: Faction, army: Army) -> None:
 def _pay(
     turn: Turn, faction: Faction, what: str, each: Mapping[str, int], count: int
 ) -> tuple[int, str]:
-    """Pays the resource upkeep of up to `count` things, each of which costs `each`.
+    """Pays upkeep in goods for as many of `count` items as the faction can afford.
 
-    Returns how many were paid for, and the name of the resource that ran out, or "".
+    `each` is the cost of one item. Returns (items paid for, the resource that ran out or "").
     """
     if not each:
         return count, ""

@@ -272,9 +272,9 @@ class Digest:
 
     @cached_property
     def sites(self) -> dict[str, list[str]]:
-        """Maps each terrain to the buildings that the faction could build there to make goods.
+        """Maps each terrain to the buildings for making goods that the faction can put there.
 
-        Buildings that need a deposit, or that are not limited to certain terrains, are left out.
+        It lists only buildings that need a certain terrain and no deposit.
         """
         rules, me = self._view.rules, self._me
         found: dict[str, list[str]] = {name: [] for name in rules.terrain}

@@ -105,7 +105,10 @@ class News:
 
     @property
     def unanswered(self) -> list[Place]:
-        """Lists the places where a prospecting roll failed, so a deposit may still be there."""
+        """Lists the places where a prospecting roll failed.
+
+        These places may still hold a deposit.
+        """
         tries = (e for e in self.routine if isinstance(e, intrigue.Prospected))
         return list(dict.fromkeys(e.at for e in tries if not e.roll.succeeded))
 
@@ -158,7 +161,7 @@ class News:
         )
 
     def _is_foreign_news(self, *factions: str) -> bool:
-        """Whether `factions` includes a rival the player has met, and excludes the player."""
+        """Whether the player is not one of `factions`, but has met at least one of them."""
         return self._me not in factions and not self._known.isdisjoint(factions)
 
     def _is_loss(self, event: Event) -> bool:

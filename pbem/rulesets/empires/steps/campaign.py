@@ -1,4 +1,7 @@
-"""Steps 2 to 4: who moves where, and who attacks when. All house rules."""
+"""Steps 2 to 4 of a turn: moves units, declares attacks and fights them.
+
+All three steps follow house rules.
+"""
 
 from collections import Counter
 

@@ -79,9 +79,9 @@ def _aid(turn: Turn, theatre: str, power: str, enemy: str) -> dict[str, int]:
 
 
 def _lose(turn: Turn, theatre: str, force: Force, side: Side, power: str, due: int) -> None:
-    """Removes a power's lost units, and adds unrest for each. Neutrals lose nothing.
+    """Removes up to `due` of a power's units, and adds unrest for each one.
 
-    `due` is the most units to remove. The number lost is also recorded in `side.losses`.
+    The number lost is recorded in `side.losses`. Neutrals lose nothing.
     """
     there = turn.board[theatre][power]
     if power != NEUTRAL and (lost := min(due, there.count(force))):

@@ -103,9 +103,10 @@ class Plan:
         return min((self.land.distance(at, e.at) for e in enemies), default=self.view.chart.width)
 
     def defend(self) -> None:
-        """Orders a fort in each city that has an enemy army beside it.
+        """Builds a fort in each of the bot's cities that has an enemy army beside it.
 
-        If the enemy armies near the bot's cities outnumber its own armies, it also orders an army.
+        It also raises an army if the bot's armies are outnumbered by the enemy armies near its
+        cities.
         """
         armies = [unit for unit in self.enemies if unit.kind == "army"]
         for city in self.cities:
@@ -174,9 +175,10 @@ class Plan:
             self._raise_unit("priest", prey, keep=self.ledger.culture)
 
     def raise_monuments(self) -> None:
-        """Builds monuments far from enemies, as a monument cannot be fortified.
+        """Builds monuments far from enemies, since a monument cannot be fortified.
 
-        If the points left over would buy another monument, they all go to warfare.
+        If the bot can afford another but has no safe city left, it spends all its remaining points
+        on warfare.
         """
         regular = [city.at for city in self.cities if city.kind == "city"]
         for at in sorted(regular, key=lambda at: -self._distance_to(at, self.enemies)):

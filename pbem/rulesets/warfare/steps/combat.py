@@ -120,10 +120,9 @@ def _attack(turn: Turn, piece: Piece, target: Piece) -> None:
 
 
 def _square_for_convert(turn: Turn, piece: Piece) -> Square | None:
-    """Finds a square for an attacker who lost to a priest, and so changes sides.
+    """Returns an empty square for an attacker whom a priest has converted, or None.
 
-    The attacker's own square is tried first, and then its neighbours. Returns None if none of these
-    is empty.
+    It tries the attacker's own square first, then the squares around it.
     """
     squares = (piece.at, *turn.land.around[piece.at].values())
     return next(filter(turn.land.is_empty, squares), None)

@@ -1,4 +1,7 @@
-"""Steps 1, 3 and 6: updates points, health, nationalism and power. These are house rules."""
+"""Updates each nation's points, health, nationalism and power, in steps 1, 3 and 6.
+
+These are house rules.
+"""
 
 from pbem.core.errors import closest
 from pbem.core.events import because

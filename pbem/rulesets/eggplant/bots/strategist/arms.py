@@ -60,9 +60,10 @@ def wanted(now: Situation, purse: Purse, town: Place) -> list[tuple[str, int]]:
 
 
 def _strongest_rival(now: Situation) -> list[tuple[Element, int]]:
-    """Lists the troops of the strongest rival army seen, as (element, total strength).
+    """Lists the troops in the strongest rival army seen, as (element, total strength).
 
-    Allied and wild armies are ignored. When armies are compared, an enemy's strength counts double.
+    In choosing the army, strength counts double if its owner is at war with the bot. Allied and
+    wild armies are ignored.
     """
     knows, elements = now.view.knows, now.rules.troops.elements
     seen = [*knows.armies, *(last.army for last in knows.out_of_sight)]
@@ -85,10 +86,10 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Names the cheapest element of class `kind`, such as "Cv", that the town can raise.
+    """Names the cheapest element of class `kind` that the town can raise, or "" if none.
 
-    Elements are compared by the cost of raising and keeping enough for a troop strength of `ts`.
-    Returns "" if the bot can raise none there.
+    The cost includes upkeep, and is for enough troops to reach strength `ts`. Elements whose
+    resources are in stock come first.
     """
     prices = {}
     for name, element in now.rules.troops.elements.items():

@@ -1,4 +1,4 @@
-"""Values an offer for the strategist, on a scale where 1 is the worth of a town."""
+"""Works out what an offer is worth to the strategist bot. A town is worth 1."""
 
 from math import inf
 

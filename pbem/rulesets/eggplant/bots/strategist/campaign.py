@@ -63,9 +63,9 @@ def _chart_the_coast(now: Situation) -> None:
 
 
 def _gather(now: Situation, armies: Iterable[OwnArmy]) -> dict[Place, OwnArmy]:
-    """Merges the armies that are in the same place, leaving one army in each.
+    """Merges the armies at each place into one.
 
-    Returns a dict of the merged armies by place, with the strongest first.
+    Returns {place: army}, strongest army first.
     """
     merged: dict[Place, OwnArmy] = {}
     for army in sorted(armies, key=lambda army: -army.ts):
@@ -88,9 +88,9 @@ def _appoint_commander(now: Situation, army: OwnArmy) -> bool:
 def _leave_a_guard(
     now: Situation, host: OwnArmy, goal: Goal, appetite: Mapping[str, float], taken: set[Place]
 ) -> tuple[OwnArmy, Goal]:
-    """Leaves half an army to guard a threatened town, if the rest still has a good goal.
+    """Leaves half the army to guard a threatened town, if the rest still has a good goal.
 
-    Returns the army that marches on and its goal, or `(host, goal)` if no guard is left behind.
+    Returns (marching army, its goal). If no guard is left, these are `host` and `goal`.
     """
     # Without a guard, a smaller enemy could take each town as soon as the army left.
     spare = [
@@ -197,10 +197,7 @@ def _way_to_a_town(now: Situation, army: OwnArmy) -> list[Place]:
 
 
 def _moor(now: Situation, fleet: OwnArmy) -> None:
-    """Sends an empty fleet to port, or disbands the fleet if it will not be needed.
-
-    "Empty" means that it carries no troops.
-    """
+    """Sends a fleet with no troops aboard to port, or disbands it if it is not needed."""
     is_wanted = any(distance(host.at, fleet.at) <= 2 * A_MARCH for host in now.hosts)
     has_riders = any(c.army == fleet.id for c in now.me.characters.values())
     if is_wanted or has_riders or now.caretaker:

@@ -66,10 +66,9 @@ def _study(now: Situation, student: Character, skill: str) -> bool:
 
 
 def _command(now: Situation, warlord: Character, guarded: set[str]) -> None:
-    """Gives a Warlord his orders: to study Strategy, and to lead an army or guard a town.
+    """Orders a Warlord to study Strategy, lead an army or guard a town.
 
-    `guarded` holds the places and armies already given to other characters. Any place or army
-    chosen for him here is added to it.
+    `guarded` holds the places and armies that already have a character. This function adds to it.
     """
     if post := now.posts.get(warlord.id):
         if warlord.army != post:

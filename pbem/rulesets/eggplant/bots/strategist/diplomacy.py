@@ -67,10 +67,9 @@ def _answer_offers(rivals: Rivals) -> set[str]:
 
 
 def _answer_stances(rivals: Rivals, decided: set[str]) -> set[str]:
-    """Writes a DECLARE for each rival towards whom the bot wants to change its stance.
+    """Writes DECLARE orders to change the bot's stances, skipping rivals in `decided`.
 
-    The rivals in `decided` are skipped. Returns the rivals to whom the bot has just declared an
-    alliance or an end to war.
+    Returns the rivals that it has just declared an ally, or no longer an enemy.
     """
     now, answered = rivals.now, set()
     for rival in now.view.rivals:
@@ -128,7 +127,10 @@ def _punish(rivals: Rivals, settled: set[str]) -> set[str]:
 
 
 def _make_offers(rivals: Rivals, settled: set[str]) -> None:
-    """Offers peace to enemies, or an alliance to a rival, whenever the bot would gain by it."""
+    """Every few turns, offers any peace or alliance that would benefit the bot.
+
+    If an enemy is beating the bot, peace may be offered on any turn.
+    """
     now = rivals.now
     if not now.rules.settings.offer_turns:
         return

@@ -41,10 +41,10 @@ def choose_way(
     appetite: Mapping[str, float],
     taken: set[Place],
 ) -> tuple[OwnArmy, Goal | None]:
-    """Decides whether an army travels by land or by sea, and orders it to embark or land.
+    """Chooses land or sea for an army, and orders it to board ships or go ashore.
 
-    Returns the army as it will be when it sets out, and its goal. `moored` is a fleet in the same
-    region, if there is one.
+    Returns the army after those orders, and its goal. `moored` is a fleet in the same region, or
+    None.
     """
     ships = [stack for stack in host.stacks if now.is_ship(stack)]
     troops = [stack for stack in host.stacks if not now.is_ship(stack)]

@@ -1,4 +1,4 @@
-"""Values the goals open to a field army: taking a town, saving one, or beating an army."""
+"""Scores a field army's possible goals: take a town, defend a town, or beat an army."""
 
 from collections.abc import Iterator, Mapping
 from math import ceil, inf

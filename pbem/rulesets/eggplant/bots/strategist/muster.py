@@ -44,9 +44,9 @@ def _numbers_queued(now: Situation) -> list[tuple[Place, int]]:
 
 
 def _army_in(now: Situation, town: Place) -> str:
-    """Returns the id, such as "A3", of the army that the town's recruits should join.
+    """Returns the id of the army that the town's recruits should join, such as "A3".
 
-    If no field army will end this turn in the town, an unused id is reserved and returned.
+    If no field army ends this turn in the town, it reserves a new id.
     """
     staying = (army.id for army in [*now.hosts, *now.columns] if now.end_of(army) == town)
     return next(staying, "") or now.new_army()

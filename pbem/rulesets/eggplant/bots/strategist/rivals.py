@@ -1,4 +1,4 @@
-"""The strategist's opinion of each rival, from the rival's past deeds and from what is in sight."""
+"""How the strategist bot judges each rival, by past deeds and by what it can see."""
 
 from collections import Counter
 
@@ -64,9 +64,10 @@ class Rivals:
         return "broken word" in self.now.me.accounts.get(rival, {})
 
     def would_suit_as_ally(self, rival: str) -> bool:
-        """Whether the bot has room for the rival as an ally, and the rival is of a suitable size.
+        """Whether this rival would be a suitable ally.
 
-        A suitable rival has at least one known town, but no more towns than the bot.
+        The bot must have room for the alliance. The rival must have at least one known town, but no
+        more towns than the bot.
         """
         has_room = rival in self.partners or len(self.partners) < self.weights.most_allies
         return has_room and 0 < self.towns[rival] <= len(self.now.towns)

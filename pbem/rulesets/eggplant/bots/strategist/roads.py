@@ -55,7 +55,10 @@ class Roads:
 
 
 def roads_of(now: Situation, unit: Unit) -> Roads:
-    """Returns the unit's route finder. Its routes may end at an enemy, but not pass one."""
+    """Returns a route finder for the unit.
+
+    A route may end where an enemy is, but cannot go through that place.
+    """
     if isinstance(unit, Character):
         hostile_towns = [at for at in now.foreign_towns if now.regions[at].owner in now.enemies]
         stops = {*hostile_towns, *(army.at for army in now.foes)}

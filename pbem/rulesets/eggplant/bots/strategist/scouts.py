@@ -27,8 +27,8 @@ _STALE = 12  # turns after which all news of a town is equally old
 def explore(now: Situation, explorer: Character, watched: set[str]) -> None:
     """Gives an explorer his orders for the turn.
 
-    He first searches ruins and prospects for gold. With none of that to do, he follows an enemy
-    army, scouts unseen land or visits a town.
+    He searches ruins or prospects for gold if he can. Otherwise he follows an enemy army, scouts
+    unseen land or visits a town.
     """
     if now.regions[explorer.at].ruin and explorer.at not in now.armies_at:
         now.say(f"EXPLORE {explorer.id}")
@@ -128,10 +128,10 @@ def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
 
 
 def _stalest(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
-    """Chooses a place from which to scout a town, or returns "" if none is in reach.
+    """Picks a lookout for scouting a town, or returns "" if none is in reach.
 
-    It prefers towns that are near and have not been seen for a long time. `towns` maps each
-    possible place to the town that can be seen from there.
+    It prefers nearby towns that have long gone unseen. `towns` maps each lookout to the town that
+    it can see.
     """
     best, choice = 0.0, ""
     for place, turns in roads.within(now.weights.horizon) if towns else ():
@@ -159,10 +159,10 @@ def _visit_a_town(now: Situation, explorer: Character, watched: set[str]) -> boo
 
 
 def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed: set[str]) -> None:
-    """Orders a thief to rob the rival town where he stands, or to travel to a better town.
+    """Orders a thief to rob the rival town he is in, or to travel to a better one.
 
-    `robbed` holds the towns that other characters have already chosen. He avoids those towns, and
-    his own choice is added to the set.
+    He skips the towns in `robbed`, which other characters have chosen. His choice is added to
+    `robbed`.
     """
     victims = {at: now.regions[at].owner for at in now.foreign_towns}
     towns = {at: at for at, owner in victims.items() if appetite.get(owner) and at not in robbed}

@@ -145,7 +145,7 @@ class Situation:
         return terrains_for(self.rules, building, self.me.habitat, self.me.home_terrain)
 
     def staff(self, kind: str) -> int:
-        """How many characters of a class the bot has, counting those in the queue."""
+        """Counts the bot's characters of class `kind`, including those queued to be hired."""
         serving = sum(character.kind == kind for character in self.me.characters.values())
         return serving + sum(work.what == kind for work in self.me.queue)
 

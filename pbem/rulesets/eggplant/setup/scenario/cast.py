@@ -33,7 +33,7 @@ def cast(scenario: Scenario, rules: Rules) -> list[Seat]:
 
 
 def _sheet(rules: Rules, key: Key, listed: Faction, premades: dict[str, str]) -> str:
-    """Returns the text of a listed faction's sheet, or the name of the premade faction it uses.
+    """Returns the sheet of a faction in the scenario, as text or as a premade's name.
 
     Raises Mistake if the sheet is missing or faulty.
     """

@@ -125,9 +125,9 @@ def _character(faction: Faction, character: Character) -> records.Character:
 
 
 def as_written(rules: Rules) -> Rules:
-    """Returns a copy of the rules that uses the built-in names instead of the GM's.
+    """Returns the rules as the GM wrote them, before anything was renamed.
 
-    The copy keeps the GM's `names` table, as in the file that the GM wrote.
+    Everything has its built-in name, and the `names` table lists the GM's new names.
     """
     written = rules.with_shipped_names()
     # Keep the table of the GM's new names, as in the file that the GM wrote.

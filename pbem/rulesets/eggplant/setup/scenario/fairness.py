@@ -54,10 +54,9 @@ def _suits(state: State, habitat: Habitat, place: Place) -> bool:
 
 
 def _areas(state: State, habitat: Habitat) -> dict[Place, Place]:
-    """Groups the places into connected areas that a race can cross without ships.
+    """Groups places into areas that a race can cross without ships.
 
-    Returns a dict from each place to the first place found in its area. So two places are connected
-    if they have the same value.
+    Returns {place: area}, where each area is named after one of its places.
     """
     first: dict[Place, Place] = {}
     for start in state.regions:

@@ -97,9 +97,10 @@ class Outfitter:
         self._state.regions[place] = structs.replace(region, buildings=region.buildings | added)
 
     def _add_character(self, key: Key, listed: records.Character, number: str) -> None:
-        """Adds a character that the scenario lists, or changes the leader to match his listing.
+        """Adds one of the scenario's characters, or updates the faction's existing leader.
 
-        `number` is the character's id, such as C2. Any detail not listed is chosen at random.
+        `number` is the character's id, such as C2. Details that the scenario leaves out are chosen
+        at random.
         """
         rules, faction = self._rules, self._faction
         at = self._place((*key, "at"), listed.at)
