@@ -1,7 +1,6 @@
 """Splits a line into tokens, trying only the kinds that the grammar allows next.
 
-It works like Lark's contextual lexer, but starts faster. Lark spends longer compiling a regex for
-each parser state than parsing a typical turn's orders.
+It gives the same tokens as Lark's contextual lexer. We use our own because Lark's is slow to start.
 """
 
 import re

@@ -57,7 +57,8 @@ class Language:
     builder: Callable[[], "Transformer[Any, Any]"]
     # A spelling for each terminal that the grammar adds to those of common.lark.
     spellings: Mapping[str, Spelling] = field(default_factory=dict)
-    # Hints for bad lines, by a word in capitals: the one at fault, or one at either end.
+    # Hints for lines that cannot be read. Each key is a word in capitals. Its hint is shown if the
+    # line fails at that word, or has it near the start or the end.
     advice: Mapping[str, str] = field(default_factory=dict)
 
 

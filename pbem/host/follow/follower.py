@@ -135,9 +135,9 @@ class Follower:
             self._outages = 0
 
     def _fault_of_watch(self, site: Site) -> list[str]:
-        """Returns [warning] if watching for new mail has failed since the last call, or [].
+        """Returns a warning, in a list, if watching for new mail has failed.
 
-        There is no warning if the tick also failed to reach a server.
+        The list is empty otherwise. Each failure is reported only once.
         """
         why, self._watch.fault = self._watch.fault, ""
         # `_heeds_mail` is false if the tick also failed to reach a server. No warning is needed

@@ -84,10 +84,9 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """Returns when we sent the mail being answered, if the reply claims to be older.
+    """If a reply is dated before the mail that it answers, returns when we sent that mail.
 
-    Such a reply comes from a slow clock. Returns None otherwise, or if an earlier reply to the same
-    mail had a later Date.
+    Otherwise returns None.
     """
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}

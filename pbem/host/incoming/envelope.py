@@ -320,9 +320,9 @@ def _body(
 
 
 def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
-    """Whether an `#end` comes before any other directive, from line `position` on.
+    """Whether the next directive, from line `position` on, is `#end`.
 
-    This shows that a letter which seems to stop at quoted mail really ends in or below the quote.
+    If so, a letter that was interrupted by quoted mail goes on to that line.
     """
     rest = (line.text for line in islice(lines, position, None))
     return bool(

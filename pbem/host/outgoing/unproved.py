@@ -1,8 +1,7 @@
 """Limits how often we answer mail that has no valid password.
 
-The From address may be forged, so our answers could flood an innocent person. Limits are separate
-for each kind of answer and each kind of sender, so strangers' #help cannot crowd out a player's
-"wrong password" notice.
+The From address may be forged, so our answers could flood an innocent person. There are several
+separate limits, so that a flood from strangers cannot block our answers to players.
 """
 
 from collections.abc import Sequence

@@ -102,9 +102,10 @@ class Schedule(Table, frozen=True):
         return words[:1].lower() + words[1:]
 
     def deadlines_in_a_burst(self) -> int:
-        """Returns the number of deadlines in one hour if `cron` looks like a mistake, or 0.
+        """Detects a common mistake in `cron`: many deadlines in one hour, and none in the next.
 
-        "* 18 * * *" gives 60. "*/30 * * * *" gives 0, because it runs steadily all day.
+        Returns how many deadlines fall in that hour, such as 60 for "* 18 * * *". Returns 0 if
+        there is no such mistake.
         """
         if not self.cron:
             return 0

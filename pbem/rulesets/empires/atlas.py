@@ -34,10 +34,9 @@ def _stack(force: Force, place: str) -> str:
 
 
 def _leaving(force: Force, place: str) -> dict[str, int]:
-    """Returns the cost, on the atlas page, of taking one army or fleet out of a place.
+    """Returns what the atlas page subtracts when one army or fleet leaves a place.
 
-    For example, {"army Home": 1} means one army fewer at Home. The keys are the same as in
-    `_purse`.
+    For example, {"army Home": 1} means one army fewer at Home.
     """
     # The total of "unmoved" units stops a unit from arriving and leaving in one turn.
     unmoved = {} if place == HOME else {f"unmoved {_stack(force, place)}": 1}

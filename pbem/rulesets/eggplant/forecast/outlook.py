@@ -1,8 +1,8 @@
-"""Forecasts what a faction's orders will do, starting where the order check stops.
+"""Forecasts what a faction's orders will do over the next few turns.
 
-The forecast runs the real turn's steps on the world as the player knows it. It assumes that
-everybody else stands still, that rolls are average and that unseen land is easy to cross. It also
-assumes that the likelier side wins each battle, and that the player gives no new orders.
+It runs the real turn's steps on the world as the player knows it. It assumes that everybody else
+stands still, that rolls are average and that unseen land is easy to cross. It also assumes that the
+likelier side wins each battle, and that the player gives no new orders.
 """
 
 from collections.abc import Iterator, Sequence

@@ -60,11 +60,7 @@ def wanted(now: Situation, purse: Purse, town: Place) -> list[tuple[str, int]]:
 
 
 def _strongest_rival(now: Situation) -> list[tuple[Element, int]]:
-    """Lists the troops in the strongest rival army seen, as (element, total strength).
-
-    In choosing the army, strength counts double if its owner is at war with the bot. Allied and
-    wild armies are ignored.
-    """
+    """Lists the troops in the strongest rival army seen, as (element, total strength)."""
     knows, elements = now.view.knows, now.rules.troops.elements
     seen = [*knows.armies, *(last.army for last in knows.out_of_sight)]
     rivals = [army for army in seen if army.owner not in (*WILD, *now.allies)]
