@@ -1,7 +1,7 @@
 """A host for strategy games played by email.
 
-These names are the interface for writing a ruleset (docs/programmers/rulesets.md). Everything
-else in the package may change.
+The names in `__all__` are the interface for writing a ruleset (docs/programmers/rulesets.md).
+Everything else in the package may change.
 """
 
 from importlib import import_module

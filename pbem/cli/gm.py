@@ -21,7 +21,7 @@ from pbem.cli.session import (
 @click.option("--remove", is_flag=True, help="The address may no longer do so.")
 @click.pass_obj
 def gm(folder: Path, game: str, email: str, password: str, remove: bool) -> None:
-    """Let an address run a game by mail."""
+    """Appoint a GM who can run a game by mail."""
     from pbem.host.players.gms import appoint_gm, remove_gm
 
     if remove and password:

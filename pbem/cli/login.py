@@ -12,7 +12,7 @@ from pbem.cli.session import print_page, reading
 @click.option("--tenant", default="", metavar="T", help="Your organisation's domain or ID.")
 @click.pass_obj
 def login(folder: Path, client_id: str, tenant: str) -> None:
-    """Sign the mailbox in to Microsoft, with a code to type in any browser."""
+    """Sign in to the site's Microsoft mailbox. Prints a code to enter in any browser."""
     from pbem.host.admin.login import log_in
 
     with reading(folder) as site:

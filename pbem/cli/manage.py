@@ -21,10 +21,9 @@ from pbem.cli.turns import YEARS
 
 
 def confirm_second_seat(folder: Path, game: str, email: str, handle: str = "") -> None:
-    """Warns the GM if `email` already plays another seat in this game.
+    """Warns the GM if `email` already has a seat in this game, other than `handle`.
 
-    At a terminal, it also asks the GM to confirm. `handle` is the seat that is being given to
-    `email`, so that seat does not count.
+    At a terminal, it also asks the GM to confirm.
     """
     from pbem.host.players.seats import other_seats
 

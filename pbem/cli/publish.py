@@ -13,8 +13,8 @@ from pbem.cli.session import PATH, changing, print_page
 def publish(folder: Path, target: Path | None) -> None:
     """Write the public pages, for any web host.
 
-    They show the games that have `publish = true` in their game.toml. Without DIR, they go to the
-    folder under [publish] in pbem.toml.
+    Only games with `publish = true` in their game.toml are shown. Without DIR, the pages go to the
+    folder named under [publish] in pbem.toml.
     """
     from pbem.host.publishing.refresh import usual_folder
     from pbem.host.publishing.writing import publish_afresh

@@ -1,7 +1,7 @@
 """Finds the templates and parse tables that were compiled when the wheel was built.
 
-Each file is named by a hash of its source text and its library's version, so an outdated file is
-never used. If no file matches, as in a checkout, the source is compiled when needed.
+A file's name is a hash of the source text and the library version, so an outdated file is never
+used. If no file matches, as in a checkout, the source is compiled when needed.
 """
 
 import sys

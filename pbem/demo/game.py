@@ -73,7 +73,7 @@ class Demo:
                 raise PbemError(" ".join(["The demo has stopped.", *site.warnings]))
 
     def open_game(self, game: str, ruleset: AnyRuleset) -> None:
-        """Creates and starts a game, with as many bots as the ruleset usually has players.
+        """Creates and starts a game with the ruleset's usual number of players, all bots.
 
         Each bot then reads its first report.
         """

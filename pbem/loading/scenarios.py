@@ -183,9 +183,9 @@ class ScenarioFile:
     def rules(
         self, overrides: Mapping[str, Any] | None = None, variant: str = "", source: str = ""
     ) -> Any:
-        """Returns the rule tables, with `variant`, the scenario and `overrides` applied.
+        """Returns the rules after applying `variant`, then the scenario, then `overrides`.
 
-        They are applied in that order. `source` is the file to name if `overrides` has an error.
+        `source` is the file to name if `overrides` has an error.
         """
         content = self.content
         own = overlay(content.rules, {"settings": content.settings} if content.settings else {})

@@ -144,7 +144,10 @@ def _log_in(client: IMAPClient, imap: Imap, secret: str) -> None:
 
 
 def _introduce(client: IMAPClient) -> None:
-    """Sends the ID command (RFC 2971). Some providers require it before opening a folder."""
+    """Sends the ID command (RFC 2971).
+
+    Some providers will not let a client open a folder until it has sent ID.
+    """
     if client.has_capability("ID"):
         try:
             client.id_({"name": "pbem"})

@@ -204,10 +204,9 @@ def _end_of_unmarked_quote(lines: Sequence[Line], start: int) -> int:
 
 
 def attribution_length(lines: Sequence[str], marks_follow: bool) -> int:
-    """Counts the lines at the end that form a phrase like "On Monday, X wrote:".
+    """If `lines` ends with a phrase like "On Monday, X wrote:", counts the phrase's lines.
 
-    Returns 0 if there is no such phrase. Set `marks_follow` if the mail's next line has a quote
-    mark, such as ">".
+    Otherwise returns 0. Set `marks_follow` if the mail's next line has a quote mark, such as ">".
     """
     colon = lines[-1].endswith((":", "："))
     if not (colon or marks_follow):

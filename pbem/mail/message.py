@@ -1,4 +1,7 @@
-"""Reads a raw message into a `Message`. No mail, however broken, raises an error here."""
+"""Parses a raw mail into a `Message`.
+
+It never raises an error, even if the mail is badly broken.
+"""
 
 import re
 from datetime import datetime

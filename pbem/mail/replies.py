@@ -53,9 +53,10 @@ _BAD_MESSAGE = _pattern(
 
 
 def blame_for(reply: str, *, of_recipient: bool) -> Blame:
-    """Returns what is to blame for a mail server's refusal, such as "address" or "mailbox".
+    """Returns why a server refused mail. For example, "mailbox" means a full mailbox.
 
-    Set `of_recipient` if the reply is about the recipient, as a reply to RCPT TO or a bounce is.
+    Set `of_recipient` if the reply is about the recipient. That is true of bounces and of replies
+    to RCPT TO.
     """
     words = ADDRESS.sub("", reply)
     if _ACCOUNT.search(words):

@@ -17,10 +17,10 @@ def struck_out(text: str) -> str:
 
 
 def split_struck(text: str) -> tuple[str, str]:
-    """Returns the text without its struck-out parts, and then the whole text.
+    """Returns (text with struck-out parts removed, text with them marked).
 
-    The whole text marks each struck-out character with a Unicode combining stroke. It is "" if
-    nothing is struck out.
+    The mark is a Unicode combining stroke on each character. If nothing is struck out, it returns
+    (text, "").
     """
     if "~~" in text:
         text = _BETWEEN_TILDES.sub(lambda found: struck_out(found[1]), text)

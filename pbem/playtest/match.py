@@ -72,7 +72,10 @@ class Match:
         return [seat.handle for seat in self.seats if seat.handle not in self.outcome.out]
 
     def dice(self) -> Dice:
-        """Returns fresh Dice for the current turn. A second call in a turn repeats the rolls."""
+        """Returns Dice for the current turn.
+
+        Each call starts again from the turn's first roll.
+        """
         return Dice(self._seed, self.turn, 0)
 
     def view(self, player: str) -> Any:

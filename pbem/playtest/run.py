@@ -189,9 +189,10 @@ def _play(ruleset: AnyRuleset, trial: Trial, record: Record) -> None:
 
 
 def _observe(match: Match, players: Sequence[str], sides: dict[str, Side], record: Record) -> None:
-    """Adds the latest turn's statistics to `record`, and any new traits to the players' `sides`.
+    """Adds the latest turn's statistics to `record`.
 
-    `players` lists everyone who was in the game when the turn began.
+    `players` lists everyone who was in the game when the turn began. Each player's new traits are
+    also added to that player's entry in `sides`.
     """
     tallies = match.ruleset.tally(match.state, match.notices) if match.ruleset.tally else {}
     record.levels.append([tallies[p].levels for p in match.players if p in tallies])

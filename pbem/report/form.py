@@ -28,10 +28,10 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Returns a placeholder that `order_form` replaces with repeating orders.
+    """Marks where the order form should list the repeating orders for these slots.
 
-    The template form.txt calls this with the slots to show. Two orders share a slot if giving one
-    replaces the other.
+    A slot is what an order controls, such as a unit: a new order replaces the old one in its slot.
+    form.txt calls this, and `order_form` fills in the orders.
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 

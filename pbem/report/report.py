@@ -126,7 +126,10 @@ class Report:
 
     @property
     def overflow(self) -> str | None:
-        """Returns the full report to attach if the mail's HTML was shortened, or else None."""
+        """Returns the full report as an HTML page, to attach to a shortened mail.
+
+        Returns None if the whole report fits in the mail.
+        """
         return self.page if self._fitted[1] else None
 
     @cached_property

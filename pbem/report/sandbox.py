@@ -1,7 +1,7 @@
 """The Jinja environments, which escape every value that a template prints.
 
-Players choose names, and people quote our mail in their replies. So a printed value must never
-become an HTML tag, report markup, or a directive at the start of a line.
+A value may be a name that a player chose, so it must never become an HTML tag or report markup. Nor
+may it start a line with a directive, which could be obeyed if someone quotes our mail in a reply.
 """
 
 import re
@@ -63,10 +63,10 @@ def defuse_line_starts(text: str) -> str:
 
 
 def defuse_values(text: str) -> str:
-    """Turns each HASH placeholder in rendered text back into `#`.
+    """Turns each HASH placeholder back into `#`, or into ♯ at the start of a line.
 
-    HASH marks a `#` that came from a `{{ value }}`. At the start of a line, HASH becomes the
-    look-alike ♯, so that a quoted copy is never obeyed as a directive.
+    HASH stands for a `#` that came from a `{{ value }}`. The look-alike ♯ stops the line from being
+    obeyed as a directive if a reply quotes it.
     """
     if HASH in text:
         text = _LEADING_VALUE_HASHES.sub(lambda start: start[0].replace(HASH, "♯"), text)
@@ -214,7 +214,7 @@ class Sandbox(SandboxedEnvironment):
         return super().getitem(obj, argument)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Calls a function for a template, and marks any text that a macro returns as `Trusted`.
+        """Calls a function or macro from a template. A macro's text is marked `Trusted`.
 
         The sandbox's slow checks are skipped for types of function that are known to be safe.
         """

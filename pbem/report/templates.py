@@ -202,8 +202,8 @@ class Templates:
     ) -> None:
         """Sets up the folders to search for templates.
 
-        `overrides` is the folder of the site's own templates. `in_time` limits how long those may
-        take to render, by raising TimeoutError.
+        `overrides` is the folder of the site's own templates. `in_time` raises TimeoutError if one
+        of the site's templates takes too long to render.
         """
         self._in_time = in_time
         self.ruleset = ruleset
@@ -248,10 +248,9 @@ class Templates:
         return self._with_fallback(lambda library: library.why(reason))
 
     def phrase(self, book: str, key: str, /, **facts: object) -> str:
-        """Renders one phrase from a phrasebook, and returns it as a single line.
+        """Renders the phrase `key` from the phrasebook `book`, as a single line.
 
-        For example, the `book` "refusals" means the files refusals*.toml. `key` names an entry
-        there.
+        A phrasebook is a set of TOML files: "refusals" means refusals*.toml.
         """
         return oneline(self.render(f"{book}{_ENTRY}{key}", **facts))
 

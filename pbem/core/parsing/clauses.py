@@ -1,6 +1,6 @@
-"""Matches a typed clause against an order pattern, such as "GIVE <number> TO <HANDLE>".
+"""Matches a clause against an order pattern, such as "GIVE <number> TO <HANDLE>".
 
-A clause is the part of a line that gives one order. All its words must match.
+A clause is the part of a player's line that gives one order. Every word of the clause must match.
 """
 
 from collections.abc import Iterator

@@ -44,10 +44,10 @@ def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iter
 
 
 def _each_keyword_is_typed(is_keyword: list[bool]) -> bool:
-    """Whether every keyword after the form's opening keywords is followed by a value.
+    """Whether a value follows each keyword, apart from those that start the form.
 
-    "GIVE <number> TO <HANDLE>" passes. A form that fails could match a line that lacks one of its
-    keywords.
+    "GIVE <number> TO <HANDLE>" passes. A keyword with no value after it could be left out, and the
+    line would still match.
     """
     shape = "".join("k" if keyword else "v" for keyword in is_keyword).lstrip("k")
     return "kk" not in shape and not shape.endswith("k")

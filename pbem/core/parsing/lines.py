@@ -88,7 +88,7 @@ class Viewpoint(Protocol):
     def problems(self, orders: Sequence[Order]) -> Mapping[int, str]:
         """Checks the orders, and returns {index: reason} for each one that has a problem.
 
-        The reason says why the order can never work. It is "" if the order might still work.
+        If the order can never work, the reason says why. If it might still work, the reason is "".
         """
 
 

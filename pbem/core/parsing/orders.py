@@ -35,10 +35,10 @@ class Order(Struct, frozen=True, kw_only=True):
         return self.text if len(self.text) <= _LONGEST_GIST else f"{self.text[:_LONGEST_GIST]}..."
 
     def slot(self) -> str | None:
-        """Returns a key. This order replaces any earlier order with the same key.
+        """Returns the key that decides which earlier order this one replaces, or None.
 
-        For example, a unit's actions share a key, so only the last is kept. None means that it
-        replaces nothing.
+        Of orders with the same key, such as one unit's actions, only the last is kept. An order
+        with no key replaces nothing.
         """
         return None
 

@@ -1,4 +1,4 @@
-"""The standard spelling of each kind of token in common.lark, and its name in errors.
+"""How each kind of token in common.lark is spelt, and what error messages call it.
 
 For example, north-east is spelt NE, and an error message calls it "a direction".
 """

@@ -151,9 +151,9 @@ def _read(parser: _Metered, typed: _Typed) -> Statement:
 
 
 def _read_with_wraps(parser: _Metered, typed: Sequence[_Typed]) -> tuple[Statement, int]:
-    """Parses the first line, rejoining it first if a mail program split it into several.
+    """Parses the statement that starts at `typed[0]`. Returns (statement, lines used).
 
-    Returns the statement and the number of lines used.
+    If a mail program wrapped the statement over several lines, they are joined again.
     """
     best = latest = _read(parser, typed[0])
     if isinstance(best.parsed, ParseError):
@@ -178,8 +178,8 @@ def _read_with_wraps(parser: _Metered, typed: Sequence[_Typed]) -> tuple[Stateme
 def _may_continue(parser: _Metered, joined: str, before: str, after: str, unfinished: bool) -> bool:
     """Whether the line `after` may be the rest of an order that a mail program wrapped.
 
-    `joined` is the order's text so far, and `unfinished` says whether that text stops short.
-    `before` is the line just above `after`.
+    `before` is the previous line. `joined` is the order so far, and `unfinished` is True if it is
+    incomplete.
     """
     text, repeats, _ = _parts(after)
     word = text.partition(" ")[0]

@@ -23,7 +23,10 @@ _JOINT = re.compile(r"[,.]? (?:and |then )+|[,.] ", re.IGNORECASE)
 
 
 def has_lookalike(text: str) -> bool:
-    """Whether a unit's number may have a letter in place of a digit, such as "Cl" for "C1"."""
+    """Whether `text` seems to have a letter typed for a digit in a unit's number.
+
+    For example, "Cl" for "C1".
+    """
     return bool(_LOOKALIKE.search(text))
 
 

@@ -55,7 +55,10 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Returns how orders refer to each thing of this kind whose exact name is `called`."""
+        """Finds the things of this kind that are named exactly `called`.
+
+        Returns the text that stands for each one in an order.
+        """
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
         return [written for written, name in names.items() if name == called]
@@ -185,9 +188,9 @@ class Sentence:
         return [may_need_quotes(name) for name in found]
 
     def _synonyms(self, words: Phrase) -> list[str]:
-        """Returns the standard words for which the phrase `words` is a synonym.
+        """Looks up a phrase in the table of synonyms, and returns its standard words.
 
-        The phrase is looked up as typed, and again with its last word made singular.
+        It tries the phrase as typed, then with the last word made singular.
         """
         synonyms, singular = self.wording.synonyms, (*words[:-1], stem(words[-1]))
         return [synonyms[phrase] for phrase in (words, singular) if phrase in synonyms]

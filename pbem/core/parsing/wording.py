@@ -123,7 +123,7 @@ def _verbs(text: str) -> Phrases:
 def _merged(files: Iterable[str]) -> _File:
     """Merges the texts of several wording files.
 
-    If two files have the same word list or table, the later file adds to it.
+    Word lists or tables that have the same name are combined.
     """
     merged: dict[str, Any] = {}
     for text in files:

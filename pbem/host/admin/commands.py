@@ -49,7 +49,10 @@ def run_owed_commands(site: Site) -> None:
 
 
 def _run_after_publish(site: Site) -> None:
-    """Runs `after_publish` if the public pages have changed since the command last succeeded."""
+    """Runs the site's `after_publish` command if the public pages have changed.
+
+    If the command fails, a later tick tries again.
+    """
     owed, topic = memos.UPLOAD_OWED.get(site.store), Topic("after_publish_failed")
     if not owed or _waits_for_a_regular_tick(site, topic):
         return
@@ -81,9 +84,10 @@ def _run_after_turns(site: Site) -> None:
 
 
 def _waits_for_a_regular_tick(site: Site, failure: Topic) -> bool:
-    """Whether to skip a shell command in an extra tick because it failed last time.
+    """Whether a shell command must wait for the next regular tick.
 
-    `failure` is the topic of the command's alarm.
+    It must if it failed last time, and this is an extra tick. `failure` is the topic of the
+    command's alarm.
     """
     # The command might be slow to fail again, which would delay the answers to players.
     return site.is_extra_tick and has_alarm(site, failure)

@@ -1,6 +1,6 @@
-"""The checks of `pbem doctor`, from reading the settings to sending and fetching a test mail.
+"""The checks that `pbem doctor` runs. They change nothing on the site.
 
-They change nothing on the site.
+For example, they read the settings, and send and fetch a test mail.
 """
 
 import os

@@ -25,7 +25,8 @@ class World(NamedTuple):
 def starting_world(site: Site, game: Game) -> World:
     """The game's world at turn 0.
 
-    If the game has not started, this is the world that `pbem start` would make.
+    If the game has not started, this is the world that `pbem start` would make. If too few have
+    joined to start, it is a world for the usual number of players.
     """
     ruleset, rules = game_rules(site, game.name)
     if game.phase != "forming":

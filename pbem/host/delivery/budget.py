@@ -53,10 +53,10 @@ def priority(kind: str) -> Priority:
 
 
 def next_batch(site: Site, tried: Collection[int]) -> list[Outgoing]:
-    """Returns the mail that is due and fits within the daily limit, skipping the ids in `tried`.
+    """Returns the due mail that fits within the daily limit, skipping the ids in `tried`.
 
-    If some mail does not fit, this raises an alarm. To make room, it may also erase an unsent
-    receipt when a newer one is waiting for the same player.
+    To make room, an unsent receipt may be erased if the same player has a newer one waiting. If
+    some mail still does not fit, an alarm is raised.
     """
     due = [m for m in site.store.outbox.waiting() if m.due <= site.now and m.id not in tried]
     batch = _affordable(site, due) if due and site.settings.limits.messages_a_day else due

@@ -1,4 +1,7 @@
-"""Stops the long-running `--follow` process between ticks, and restarts it when needed."""
+"""Handles stopping and restarting the long-running `--follow` process.
+
+If told to stop, the process first finishes its current tick.
+"""
 
 import os
 import signal

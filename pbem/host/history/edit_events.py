@@ -1,6 +1,6 @@
-"""Lets the GM schedule an event for one player.
+"""Lets the GM make a story event happen to one player on a chosen turn.
 
-It is recorded as an edit that is kept secret from the players.
+The GM's choice is recorded as an edit, which the players are not told about.
 """
 
 from pbem.core.ruleset import LONGEST_EVENT_TEXT, AimedEvent

@@ -52,7 +52,10 @@ def read_setting(tree: Tree, setting: str) -> Change:
 
 
 def _read_json(text: str) -> Tree:
-    """Reads JSON, allowing trailing commas and a word processor's quotes and spaces."""
+    """Reads JSON, allowing trailing commas, curly quotes and non-breaking spaces.
+
+    A word processor may add such quotes and spaces.
+    """
     lines = split_lines(text)
     try:
         return _decode("\n".join(lines))

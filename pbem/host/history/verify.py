@@ -44,7 +44,7 @@ _NAMES = {
 
 @dataclass
 class Verdict:
-    """What `pbem verify` found, when replaying a game gave the recorded results.
+    """The result of a successful `pbem verify`: the replay matched the game's record.
 
     It also lists the turns that were edited, undone, corrected or reopened.
     """
@@ -171,10 +171,10 @@ class _Replay:
         return self.stages[-1]
 
     def _count(self, step: Step) -> None:
-        """Adds the step's turn to the verdict if it was edited, undone, corrected or reopened.
+        """Notes in the verdict whether a turn was edited, undone, corrected or reopened.
 
-        Raises PbemError if the turn's attempt number is out of sequence. That would mean that the
-        GM had secretly rerolled the turn.
+        Raises PbemError if the turn's attempt number is out of sequence, which would mean that the
+        GM secretly rerolled the turn.
         """
         if step.undone and step.outcome.over:
             self.verdict.revived.append(step.turn)

@@ -127,10 +127,10 @@ class Incoming:
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
     def may_trouble_a_player(self) -> bool:
-        """Whether we may mail another player, such as with a warning, about this message.
+        """Whether we may send another player a warning or other mail about this message.
 
-        The limit is one mail per message, so only the first call returns True. Spam always gives
-        False.
+        Each message allows one such mail, so only the first call returns True. Always False if the
+        message is spam.
         """
         is_first = not self._has_troubled_a_player
         self._has_troubled_a_player = True

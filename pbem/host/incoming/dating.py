@@ -1,7 +1,7 @@
 """Works out when a block was written, so that old or late blocks can be refused.
 
-It uses the Date header, but the sender's clock may be slow. So a reply is dated no earlier than the
-mail it answers, and a resent block no earlier than its refusal.
+It uses the Date header, but allows for a slow clock. For example, a reply cannot be older than the
+mail that it answers.
 """
 
 from collections.abc import Callable
@@ -69,10 +69,10 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """For a resent block, returns when the host refused it as old or late.
+    """Returns the time at which the host last refused this block as old or late.
 
-    Returns None for any other block. The message is recorded, so that a duplicate delivery does not
-    count as a resend.
+    Returns None unless the player has resent the block since then. The message is recorded, so that
+    a duplicate delivery does not count as a resend.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:

@@ -96,10 +96,10 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Parses a holiday into (first day, end day, days), or returns None if unreadable.
+    """Parses a holiday into (first day, end day, number), or returns None if unreadable.
 
-    "3 days" gives (None, None, 3). "back Monday" gives (None, Monday, -1), as the last day away is
-    1 day before Monday.
+    With no end day, the number is the length: "3 days" gives (None, None, 3). Otherwise it is added
+    to the end day: "back Monday" gives (None, Monday, -1), meaning Sunday.
     """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):
@@ -171,7 +171,8 @@ def _in_figures(written: _Written, figures: re.Match[str]) -> _Written:
 def _named(word: str, names: str) -> int:
     """Returns the position of `word` in `names`, counting from 1, or 0 if it is missing.
 
-    The word may be cut to three letters or more: among the months, "feb" gives 2.
+    Abbreviations of at least three letters work too. For example, "feb" gives 2 in a list of
+    months.
     """
     places = (place for place, name in enumerate(names.split(), 1) if name.startswith(word))
     return next(places, 0) if len(word) >= 3 else 0

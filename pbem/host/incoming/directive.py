@@ -1,4 +1,7 @@
-"""Defines `Directive`, for one directive such as #orders, and `Table`, for all of them."""
+"""Defines `Directive` and `Table`.
+
+A `Directive` describes one mail command, such as #orders. A `Table` holds all the directives.
+"""
 
 import re
 from collections.abc import Callable, Iterable

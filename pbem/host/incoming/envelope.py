@@ -320,9 +320,9 @@ def _body(
 
 
 def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
-    """Whether the next directive, from line `position` on, is `#end`.
+    """Whether the first directive at or after line `position` is `#end`.
 
-    If so, a letter that was interrupted by quoted mail goes on to that line.
+    The caller uses this to spot a letter that has quoted mail before its `#end`.
     """
     rest = (line.text for line in islice(lines, position, None))
     return bool(

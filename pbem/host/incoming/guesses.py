@@ -1,4 +1,4 @@
-"""Counts wrong passwords for a seat, and stops checking them after too many.
+"""Counts a seat's wrong passwords. After too many, password checks are put off.
 
 Each kind of sender has its own count, called a lane. That way, a stranger's guesses do not hold up
 the player's mail.

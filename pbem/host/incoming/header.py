@@ -32,7 +32,7 @@ class Note(Struct, frozen=True):
 
 
 class Rival(Struct, frozen=True):
-    """A summary of another block of orders for the same seat in the same message."""
+    """Describes the other block, when a message has two blocks of orders for one seat."""
 
     directive: str
     turn: int | None
@@ -74,7 +74,10 @@ class Block(Struct, frozen=True):
 
 
 def read_game(block: Block, words: list[str]) -> tuple[Block, list[str]]:
-    """Reads GAME into the block, and returns the words after it."""
+    """Takes the first word as the game's name.
+
+    Returns (a copy of the block with that game set, the remaining words).
+    """
     game = as_name(words[0]) if words else ""
     if not game:
         return block.faulted("no-game"), []

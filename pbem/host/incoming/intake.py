@@ -59,10 +59,10 @@ def _ignore_automatic(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def _is_typed_by_a_player(incoming: Incoming, envelope: Envelope) -> bool:
-    """Whether the message seems to be typed by a player, rather than an automatic reply.
+    """Whether a player seems to have typed the message, so it is not an automatic reply.
 
-    It needs a new, unquoted block whose password is right or will be checked later. Any wrong
-    password found here counts as a guess.
+    True if it has a new, unquoted block whose password is right or will be checked later. A wrong
+    password here counts towards the limit on guesses.
     """
     has_seen = incoming.site.store.inbox.has_seen
     typed = (block for block in envelope.blocks if not (block.quoted or block.fault))

@@ -17,10 +17,9 @@ _PLACEHOLDER = "your words"
 
 
 def with_letter(block: Block, body: Sequence[Line], table: Table) -> Block:
-    """Checks the letter in `body`, and returns a copy of the block that holds it.
+    """Returns a copy of the block, with `body` added as its letter.
 
-    If the letter has a problem, such as a password in the text, the copy is marked with the first
-    one found.
+    The copy is marked with the letter's first problem, if any, such as a password in the text.
     """
     body = [line for line in body if line.text.strip().lower() != _PLACEHOLDER]
     filled = [n for n, line in enumerate(body) if line.text]

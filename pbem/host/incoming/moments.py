@@ -1,4 +1,7 @@
-"""Reads a deadline as a GM writes it, or as pbem prints it."""
+"""Parses a deadline that a GM typed, such as "in 2 days".
+
+It also accepts the format that pbem prints.
+"""
 
 import re
 from contextlib import suppress

@@ -28,9 +28,9 @@ def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | No
 
 
 def noted_for_message(site: Site, mail: Draft, message: Message, *, is_player: bool) -> Draft:
-    """Returns the reply `mail`, with notes on any attachments or struck-out text received.
+    """Adds notes to a reply, about any attachments or struck-out text in `message`.
 
-    Use this to answer a message that has no valid password.
+    Use this when `message` has no valid password.
     """
     notes = list(_attachment_notes(message, pictures=mail.kind == "unclear"))
     if any(line.with_struck and not line.quoted for lines in message.readings for line in lines):

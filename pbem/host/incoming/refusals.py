@@ -75,8 +75,8 @@ def _note_if_replayed(incoming: Incoming, what: str) -> None:
 def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     """Tells the sender that a block's seat, password or address is wrong.
 
-    Only the seat's owner is told which, and the owner may be warned of other people's tries. A
-    "throttled" or "damaged" denial stores the block to retry later instead.
+    Only the seat's owner is told the exact cause. If `denial` is "throttled" or "damaged", the
+    block is kept for a later try instead.
     """
     site = incoming.site
     if denial == "damaged":

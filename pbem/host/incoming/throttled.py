@@ -1,7 +1,7 @@
-"""Retries blocks that were put off by too many wrong passwords or by a damaged game.
+"""Retries blocks that must wait after too many wrong passwords, or for a damaged game.
 
-They wait in queues called lanes, one for each seat and kind of sender. This module also raises and
-clears the alarms about them.
+The blocks wait in queues called lanes, one for each seat and kind of sender. This module also
+raises and clears the alarms about waiting blocks.
 """
 
 from collections import Counter
@@ -46,7 +46,10 @@ def _lanes(site: Site) -> list[Lane]:
 
 
 def check_in_order(site: Site) -> None:
-    """Handles waiting blocks, oldest first, within the hourly limit on wrong passwords."""
+    """Retries the blocks that were put off by too many wrong passwords, oldest first.
+
+    It stops work on a lane when that lane reaches its hourly limit of wrong passwords.
+    """
     waiting = site.store.throttled
     for lane in (lane for lane in _lanes(site) if lane.sender != DAMAGED):
         while not is_throttled(site, lane) and (block := waiting.first_in(*lane)):
@@ -54,9 +57,10 @@ def check_in_order(site: Site) -> None:
 
 
 def check_before_turn(site: Site, game: str) -> None:
-    """Checks the waiting passwords of blocks that could affect the turn about to run.
+    """Before a turn runs, checks the passwords of throttled blocks that could affect it.
 
-    It ignores the hourly limit on guesses, so that no order is lost. A daily limit still applies.
+    The hourly limit on password guesses is ignored, so that no order is lost. A daily limit still
+    applies.
     """
     waiting = site.store.throttled
     for message in waiting.messages_for(game):
@@ -82,7 +86,11 @@ def _check(site: Site, blocks: list[ThrottledBlock]) -> None:
 
 
 def report_waiting(site: Site) -> None:
-    """Updates each game's alarms for password guessing and for mail held up by damage."""
+    """Raises or clears two alarms for each game.
+
+    One says that somebody is guessing passwords. The other says that mail is waiting because the
+    game is damaged.
+    """
     counts = Counter(site.store.throttled.count_by_lane())
     lanes = {*throttled_lanes(site), *(Lane(*key) for key in counts)}
     topics = set()

@@ -1,7 +1,7 @@
 """Decides when a turn may run before its deadline.
 
-A player can order WAIT to stop it from running early. An early turn is not announced, as that would
-show who has filed orders.
+A player can order WAIT to prevent this. Players are not told that a turn will run early, as that
+would show who has filed orders.
 """
 
 import re

@@ -89,9 +89,9 @@ def missed_turns(site: Site, game: Game) -> dict[str, int]:
 
 
 def stand_ins(site: Site, game: Game) -> dict[str, str]:
-    """Returns {handle: kind of bot} for the seats that bots will play in the next turn.
+    """Returns {handle: kind of bot} for the seats that a bot may play in the next turn.
 
-    A bot plays only if no orders are filed for its seat.
+    A listed bot plays only if no orders are filed for its seat.
     """
     if locked := locked_turn(site, game, game.next_turn):
         return locked.bots

@@ -1,4 +1,4 @@
-"""Looks up names in a player's orders, and predicts which orders will have problems.
+"""Finds what the names in a player's orders refer to, and predicts problems.
 
 It uses only what the player may know.
 """

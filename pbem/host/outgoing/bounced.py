@@ -88,9 +88,9 @@ def _remember(site: Site, topic: Topic, bounce: Bounce) -> bool:
 
 
 def review_bounces(site: Site) -> None:
-    """Clears bounce alarms once mail gets through again, and tells players what was lost.
+    """Clears bounce alarms once mail gets through, and tells players what mail they missed.
 
-    It also clears the alarm if the last bounce was long ago.
+    An alarm is also cleared if its last bounce was long ago.
     """
     for key, bounces in memos.BOUNCES.by_name(site.store).items():
         topic, last = Topic.from_key(key), bounces[-1].at

@@ -62,7 +62,7 @@ def count_try(site: Site, topic: Topic) -> None:
 
 
 def failed_tries(site: Site, topic: Topic) -> int:
-    """Returns how many tries in a row have hung or crashed the process."""
+    """Returns how many tries in a row ended in a hang or a crash."""
     return memos.TRIES.get(site.store, topic.key) or 0
 
 

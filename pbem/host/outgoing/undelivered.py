@@ -39,9 +39,9 @@ def drawing_together(game: str) -> Topic:
 
 
 def drawing_of(mail: Outgoing) -> Topic:
-    """Returns the topic of the alarm that says this mail's report hangs.
+    """Returns the alarm topic to use if drawing this mail's report hangs.
 
-    The same topic is used to count the tries at drawing the report.
+    The tries at drawing the report are counted under the same topic.
     """
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
@@ -92,9 +92,9 @@ def _is_refused(site: Site, address: str) -> bool:
 
 
 def note_accepted(site: Site, sent: Outgoing) -> None:
-    """Retries the mail that an address refused earlier, now that it has accepted `sent`.
+    """Once an address accepts mail again, resends the mail that it refused earlier.
 
-    The player is told to expect that mail.
+    The player is told what is coming. `sent` is the mail that got through.
     """
     outbox, again = site.store.outbox, []
     for mail in outbox.dropped_for(sent.recipient):
@@ -124,7 +124,11 @@ def send_again(site: Site, mail: Outgoing) -> None:
 
 
 def _may_go_to_the_sites_gm(site: Site, mail: Outgoing) -> bool:
-    """Whether unsent mail for a GM may be redirected to the site's GM (the `gm` setting)."""
+    """Whether this unsent mail may be redirected to the address in the `gm` setting.
+
+    It may not if the mail is meant for a GM who runs a game by mail, or if the site's GM plays in
+    any game.
+    """
     is_for_another = mail.kind == Kind.GM_ANSWER or posts_of(site, mail.recipient)
     return not (is_for_another or plays_anywhere(site, site.settings.gm))
 

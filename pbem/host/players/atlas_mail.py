@@ -1,4 +1,4 @@
-"""Handles a player's request to be mailed their atlas, either once or with every report."""
+"""Lets a player get their atlas by mail, either once or with every report."""
 
 from pbem.host.outgoing.queue import Kind, withdraw
 from pbem.host.site import memos

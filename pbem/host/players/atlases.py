@@ -42,8 +42,8 @@ def player_atlas(
 ) -> Atlas:
     """Draws the player's atlas as it was at `position`.
 
-    To save drawing the earlier turns again, pass the player's previous atlas as `known`. Do not
-    pass an atlas from before a rollback or an edit.
+    Pass the player's previous atlas as `known` to avoid redrawing earlier turns. Do not pass an
+    atlas from before a rollback or an edit.
     """
     require_seated(player, position.entry)
     framer = Framer(site.templates(game.ruleset))
@@ -71,8 +71,8 @@ def player_atlas(
 def gm_atlas(site: Site, game: Game, position: Position, known: Atlas | None = None) -> Atlas:
     """Draws the GM's atlas, which shows the whole world in every turn.
 
-    To save drawing the earlier turns again, pass the GM's previous atlas as `known`. Do not pass an
-    atlas from before a rollback or an edit.
+    Pass the GM's previous atlas as `known` to reuse its turns. Do not pass an atlas from before a
+    rollback or an edit.
     """
     framer = Framer(site.templates(game.ruleset))
 

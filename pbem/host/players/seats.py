@@ -114,10 +114,9 @@ def joining_dice(seed: bytes, turn: int, seat: Seat) -> Dice:
 
 
 def _welcome(site: Site, game: Game, player: Player, password: str) -> None:
-    """Mails a new player the welcome message.
+    """Mails a new player the welcome, with any scenario introduction and game guide.
 
-    The scenario's introduction and the game guide are added, if there are any. Pass `password` to
-    show a generated password, or "" if a person chose it.
+    The mail shows `password`. Pass "" if the password was chosen by a person, not generated.
     """
     ruleset, rules = game_rules(site, game.name)
     templates, guide = site.templates(game.ruleset), f"{ruleset.name}/guide.txt"
@@ -211,9 +210,10 @@ def resign(site: Site, game: Game, player: Player, thread: Sequence[str] = ()) -
 
 
 def offer_seat(site: Site, game: Game, player: Player) -> None:
-    """Offers an abandoned seat to the first person on the waiting list.
+    """Gives an abandoned seat to the first person on the waiting list.
 
-    The old player is removed and told by mail. A bot plays the seat until somebody takes it.
+    The old player is removed and told by mail. If nobody is waiting, a bot plays the seat until
+    somebody takes it.
     """
     leavers = player.addresses
     _vacate(site, game, player)

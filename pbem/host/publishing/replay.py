@@ -145,8 +145,8 @@ def _export(site: Site, game: Game) -> bytes:
 def _cleaned(step: Step, addresses: Sequence[str]) -> Step:
     """Copies one step of an exported game, and masks its secrets so it can be published.
 
-    Email addresses are masked in the step's scenario. Both addresses and passwords are masked in
-    comments on faction sheets.
+    It masks `addresses` in the scenario. In a faction sheet's comments, it masks any address or
+    password.
     """
 
     def clean(text: str) -> str:

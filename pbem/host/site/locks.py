@@ -1,7 +1,7 @@
-"""Tracks the locking of a turn's orders after a rollback.
+"""Tracks whether a turn's orders are locked after a rollback.
 
-The turn runs again with the same orders, since the players have seen the results. If the GM reopens
-the orders, it gets new dice.
+The turn runs again with the same orders, since the players have seen the results. If the GM lets
+them send new orders, the turn gets new dice.
 """
 
 from pbem.host.site.site import Site

@@ -58,9 +58,9 @@ class Delay(Struct, frozen=True):
 
 
 class Doubted(Struct):
-    """The record of a block, such as #orders, that we refused because its Date was too old.
+    """A block, such as #orders, that we refused because the mail's Date was too old.
 
-    We keep the record so that we can accept the block if the player sends it again.
+    We remember the block so that we can accept it if the player sends it again.
     """
 
     messages: list[str] = []  # the Message-IDs of those that have brought it

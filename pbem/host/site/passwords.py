@@ -63,9 +63,9 @@ def require_strong(password: str, names: Iterable[str]) -> None:
 
 
 def password_as_read(text: str) -> str:
-    """Strips quote marks from around a typed password, and a final full stop or comma.
+    """Strips quote marks, brackets and stars from both ends of a typed password.
 
-    Phones often add a full stop.
+    It also strips a final comma or full stop, since phones often add a full stop.
     """
     return tidy(text).lstrip(WRAPPERS).rstrip(WRAPPERS + ".,")
 

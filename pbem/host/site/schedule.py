@@ -123,9 +123,9 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether a turn that should have begun at `opened` is now too late in starting.
+    """Whether it is now too long after `opened`, the time when the turn should have begun.
 
-    It may start late by one hour, or by a quarter of its length if that is less.
+    The delay allowed is one hour or a quarter of the turn's length, whichever is less.
     """
     return now - opened > _slack(deadline - opened)
 

@@ -1,1 +1,1 @@
-"""Deadlines, which turns are due, and running a turn."""
+"""Sets deadlines, finds the turns that are due, and runs them."""

@@ -29,7 +29,7 @@ def tell_observers(site: Site, game: Game, position: Position) -> None:
 
 
 def queue_bulletin(site: Site, game: Game, position: Position, readers: Sequence[str]) -> None:
-    """Queues a mail with the turn's public news and map to each address in `readers`.
+    """Queues one mail for each address in `readers`, with the turn's public news and map.
 
     The map is drawn later, when the mail is sent.
     """

@@ -72,9 +72,9 @@ def _encoded(canvas: Image.Image) -> bytes:
 
 
 def _fitting(picture: Picture, window: Window, largest: int = _RADII[0]) -> Lattice:
-    """Picks the largest tile size at which `window` fits in the image, and returns its lattice.
+    """Returns the grid with the largest tiles that let `window` fit in the image.
 
-    `window` is the area of the map to draw. The tiles' radius is at most `largest` pixels.
+    `window` is the area of the map to draw. A tile's radius is at most `largest` pixels.
     """
     room = _WIDTH - 2 * MARGIN if picture.viewer else 2 * _WIDTH
     for radius in _RADII[_RADII.index(largest) :]:

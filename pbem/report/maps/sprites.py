@@ -1,4 +1,7 @@
-"""Draws the small images that make up a map. Each image is drawn large, shrunk and cached."""
+"""Draws and caches the small images that make up a map.
+
+Each is drawn large and then shrunk, to smooth its edges.
+"""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache, reduce

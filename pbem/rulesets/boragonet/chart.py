@@ -61,9 +61,9 @@ class Medium:
 
 
 class Course:
-    """Finds the distance and shortest route from any hex to the nearest of some goal hexes.
+    """Finds the distance and shortest route from any hex to the nearest hex in `goals`.
 
-    Distances are measured on demand and remembered, so units with the same goal share one Course.
+    It caches the distances, so units with the same goal share one Course.
     """
 
     def __init__(self, medium: Medium, goals: tuple[Hex, ...], barred: Hex | None) -> None:

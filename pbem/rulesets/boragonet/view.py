@@ -1,4 +1,4 @@
-"""What one commander may know: the map, the enemies in sight, and whatever their allies know."""
+"""What a commander may know: the map, all that allies know, and enemies in sight."""
 
 from msgspec import Struct
 

@@ -1,7 +1,7 @@
-"""The order check, which finds the warnings for a receipt by rehearsing the turn.
+"""Finds the warnings for a receipt by rehearsing the turn with one player's orders.
 
-The rehearsal uses only the player's view, so it cannot leak a secret. It runs the same list of
-steps as the real turn, so the two cannot disagree.
+It uses only the player's view, so it cannot leak a secret. To stay in line with the real turn it
+follows the same list of steps, but skips or replaces those that it cannot run.
 """
 
 from collections.abc import Callable, Sequence
@@ -107,10 +107,7 @@ def imagine(view: View) -> State:
 
 
 def _warn_of_ended_journeys(turn: Turn, me: Faction, view: View) -> None:
-    """Warns when a travelling character is given an action that will fail.
-
-    The action still ends his journey.
-    """
+    """Warns that an action will end a character's journey, even though the action fails."""
     failed = {id(order) for order, _ in turn.failures}
     for character in view.faction.characters.values():
         order = turn.actions.get(character.key)

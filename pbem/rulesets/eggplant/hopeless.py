@@ -59,10 +59,9 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Looks for an unknown building, troop type or class that an earlier fault may hide.
+    """Returns a `no_such` reason if the order names an unknown building, troop or class.
 
-    The order check stops at its first fault, `found_first`, which may be a bad place. Returns a
-    `no_such` reason, or None.
+    The usual check stops at its first fault, `found_first`, so a bad place can hide a bad name.
     """
     rules = view.rules
     match order:

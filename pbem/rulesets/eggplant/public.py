@@ -1,7 +1,7 @@
 """Builds the public view, which is what observers see.
 
-No region is known to every player, so the observers get no real map. They see one card for each
-faction instead.
+Observers get no real map, because no region is known to every player. Their picture has one tile
+for each faction instead.
 """
 
 from collections import Counter

@@ -62,8 +62,7 @@ class Stack(Struct, gc=False):
 class Agenda(Struct, omit_defaults=True, gc=False):
     """A unit's progress through an order that takes several turns.
 
-    Four kinds of order do so: THEN sequences, ATTACK, SCOUT, and STUDY while it waits for a
-    building.
+    It is used for THEN sequences, ATTACK, SCOUT, and a STUDY order that is waiting for a building.
     """
 
     order: str  # as it was given

@@ -86,10 +86,7 @@ class Turn(Adjudication[State]):
     # Orders and events
 
     def take(self, faction: Faction, *kinds: type[AnOrder]) -> list[AnOrder]:
-        """Removes and returns the faction's waiting orders of these kinds.
-
-        They are listed as the player wrote them, first to last.
-        """
+        """Removes and returns the faction's waiting orders of these kinds, first to last."""
         waiting = self.waiting[faction.id]
         taken = [order for order in waiting if isinstance(order, kinds)]
         if taken:

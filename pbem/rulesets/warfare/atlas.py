@@ -95,10 +95,10 @@ def choices(view: View) -> Choices:
 
 
 def _tree(view: View, land: Land, unit: Unit) -> tuple[dict[str, Step], dict[str, atlas.Text]]:
-    """Returns the unit's routes for the atlas, and a warning for each that may be blocked.
+    """Returns the unit's routes for the atlas, and warnings for routes that may be blocked.
 
-    Both dicts are keyed by destination. A route is stored as its last step, so it is traced
-    backwards to the unit.
+    Both dicts are keyed by destination. Only a route's last step is stored: follow the steps back
+    to the unit to get the whole route.
     """
 
     def exits(at: Square) -> list[tuple[Square, int]]:

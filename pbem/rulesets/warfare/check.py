@@ -1,4 +1,4 @@
-"""Checks a nation's orders by running a trial turn on what that nation knows.
+"""Checks a nation's orders with a trial turn, using only what that nation knows.
 
 The trial stops before the first dice roll.
 """

@@ -1,4 +1,7 @@
-"""The records of Warfare's orders, and the code that builds them from grammar/warfare.lark."""
+"""Defines a class for each Warfare order, and turns parsed lines into orders.
+
+The grammar is in grammar/warfare.lark.
+"""
 
 from typing import Any, cast
 

@@ -1,4 +1,4 @@
-"""What one nation knows: the map and the scores, and its own figures and routes."""
+"""What one nation knows: the map, all scores, and its own statistics and routes."""
 
 from msgspec import Struct, structs
 

@@ -1,7 +1,7 @@
 """Reads the arguments of a command that a GM sends by mail.
 
-They may be typed on a phone or copied from the shell. Any word that is not understood raises
-ValueError, so a command is never half obeyed.
+The arguments may be typed on a phone or copied from the shell. An unknown word raises ValueError,
+so a command is never half obeyed.
 """
 
 import re

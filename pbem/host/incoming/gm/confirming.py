@@ -20,7 +20,7 @@ _YES = re.compile(
 
 
 def take_gm_reply(incoming: Incoming, *, has_blocks: bool) -> bool:
-    """Handles a GM's reply that confirms or cancels their waiting commands.
+    """Handles a GM's yes or no to the commands that are waiting to be confirmed.
 
     Returns True if the message needs no further answer.
     """

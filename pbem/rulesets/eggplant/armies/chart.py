@@ -54,8 +54,8 @@ class Chart(Struct, dict=True):
     ) -> list[Place] | None:
         """Returns the quickest route to the goal, or None if there is no route.
 
-        With `army`, the route avoids closed towns, and ends early if the army cannot stay at the
-        goal. With `guess`, the route may cross unseen regions.
+        If `army` is true, the route avoids towns that the army may not enter, and ends early if the
+        army cannot stay at the goal. If `guess` is true, the route may cross unseen regions.
         """
         regions = self.guessed(gait) if guess else self.regions
         if start not in regions or goal not in regions:
@@ -106,7 +106,7 @@ class Chart(Struct, dict=True):
         return best
 
     def unseen_from(self, route: Collection[Place]) -> set[Place]:
-        """The unseen regions that a unit would see along a route."""
+        """Returns the unexplored regions that a unit would discover along this route."""
         beside = [there for place in route if not is_underground(place) for there in around(place)]
         return {at for at in (*route, *beside) if at not in self.regions and self.may_exist(at)}
 

@@ -36,10 +36,10 @@ def by_place(trial: Trial) -> dict[Place, list[Option]]:
 
 
 def _work_for(trial: Trial, order: queueing.Production) -> Work | None:
-    """Returns the queue item that the order would create, leaving the queue unchanged.
+    """Returns the item that the order would add to the queue, without really adding it.
 
-    The order is tested in the trial turn. Returns None if it is refused, or if a requirement is
-    missing, such as a town.
+    Returns None if the trial turn refuses the order, or if the item lacks something it needs, such
+    as a town.
     """
     turn, me = trial.turn, trial.me
     length = len(me.queue)

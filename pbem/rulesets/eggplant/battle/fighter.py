@@ -80,10 +80,10 @@ class Fighter:
         return max((level for race, level in hated.items() if find(race, enemy.peoples)), default=0)
 
     def gain_position(self, enemy: "Fighter", gain: int) -> None:
-        """Adds `gain` points to this side's position bonus, after cancelling the enemy's bonus.
+        """Spends `gain` on cancelling the enemy's position bonus, and keeps what is left.
 
-        For example, if the enemy has 1 and this side gains 3, the enemy ends with 0 and this side
-        with 2.
+        For example, if the enemy has 1 and `gain` is 3, the enemy drops to 0 and this side's bonus
+        rises by 2.
         """
         cancelled = min(gain, enemy.position)
         enemy.position -= cancelled

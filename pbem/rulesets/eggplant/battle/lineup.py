@@ -1,7 +1,7 @@
-"""The records that describe a battle before it starts: the two sides and the battlefield.
+"""The records that describe a battle before it starts: the sides and the battlefield.
 
-Armies and officers that are listed first win ties. For example, if two officers are equally
-skilled, the first takes command.
+In a tie, the army or officer listed first is chosen. For example, the first of two equally skilled
+officers takes command.
 """
 
 from typing import Literal

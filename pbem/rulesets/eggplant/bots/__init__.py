@@ -64,6 +64,6 @@ def choose_bots(rules: Rules) -> BotRoles:
 def factions_for(rules: Rules, temperaments: Sequence[str]) -> list[str]:
     """Lists the premade factions that a playtest may use with these kinds of bot.
 
-    If any of them is an "easy" bot, the factions marked `by_request` are left out.
+    If any bot is "easy", the factions marked `by_request` are left out.
     """
     return premade_handles(rules, by_request=set(temperaments).isdisjoint(LEVELS["easy"]))

@@ -32,7 +32,7 @@ _PLAIN_LETTERS = str.maketrans(
 def premade_handles(rules: Rules, *, by_request: bool = True) -> list[str]:
     """Lists the handles of the premade factions.
 
-    Some factions go only to a player who asks for them. Pass `by_request=False` to leave them out.
+    `by_request=False` leaves out the factions that a player can get only by asking.
     """
     names = (
         name for name, premade in rules.factions.items() if by_request or not premade.by_request

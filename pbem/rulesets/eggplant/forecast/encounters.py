@@ -1,4 +1,7 @@
-"""Puts the foreign armies that a player has seen into a forecast, and estimates the battles."""
+"""Adds foreign armies to a player's forecast, and estimates the battles with them.
+
+It uses only armies that the player has seen.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -38,9 +41,9 @@ class Encounters:
         self.uncertain: set[Place] = set()  # those, and the battlefields
 
     def fill_in_the_way(self, turn: Turn) -> None:
-        """Fills in the forecast's armies and regions along this turn's routes.
+        """Adds to the forecast whatever the faction's units may meet on their way this turn.
 
-        It puts foreign armies where they were last seen, and guesses what unseen regions are like.
+        Foreign armies are put where they were last seen, and unseen regions are guessed.
         """
         furthest = max(turn.rules.movement.speeds.values()) + 1
         for unit in units_of(self._me):
@@ -62,10 +65,10 @@ class Encounters:
         return turn.add_army(Army(army.owner, army.id, army.at, stacks))
 
     def fight(self, turn: Turn) -> dict[str, Reason | None]:
-        """Estimates each battle of the turn, and removes the side that is likelier to lose.
+        """Estimates each of the faction's battles, and removes the side likelier to lose.
 
-        Returns {army id: forecast line} for the faction's armies that fight. Only one army in each
-        battle gets the line; the others get None.
+        Returns {army id: the odds to show in the forecast} for the faction's armies that fight.
+        Only one army in each battle gets the odds; the others get None.
         """
         foes: dict[Place, list[Army]] = defaultdict(list)
         for place in dict.fromkeys(army.at for army in self._me.armies.values()):
@@ -89,9 +92,9 @@ class Encounters:
     def if_it_goes(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
-        """Returns a forecast line with the odds if only this army fights `foes` at `place`.
+        """Forecasts the odds of a fight against `foes` at `place`, with no other army's help.
 
-        The characters in `joiners` fight on its side. The foes are added to `turn` as armies.
+        The characters in `joiners` fight beside the army. The foes are added to `turn` as armies.
         """
         enemies = [self._place(turn, seen) for seen in foes]
         return self._odds(turn, place, [army], enemies, *joiners)

@@ -49,8 +49,8 @@ def label(army: SeenArmy) -> str:
 def guess_stacks(rules: Rules, army: SeenArmy, race: str = "") -> list[Stack]:
     """Guesses a foreign army's stacks.
 
-    A player cannot see the quality of its troops or equipment, so this picks the qualities that
-    best match the army's strength.
+    The quality of foreign troops and equipment is hidden, so this picks the qualities that best
+    match the army's strength.
     """
 
     def graded(troops: str, equipment: str) -> list[Stack]:

@@ -1,4 +1,7 @@
-"""Uses skill and money to persuade a character or neutral town to join (house rules)."""
+"""Persuades a character or a neutral town to join a faction (house rules).
+
+This uses skill and money.
+"""
 
 from pbem.core.errors import either
 from pbem.core.events import Reason, because
@@ -37,10 +40,10 @@ def hatred(faction: Faction, skill_used: str, race: str) -> int:
 def persuade(
     turn: Turn, envoy: Character, order: Persuasion, race: str, will: int, **modifiers: int
 ) -> Contest:
-    """Rolls and returns a Quick Contest for an envoy to win over a town or a character.
+    """Rolls a Quick Contest in which an envoy tries to win over a town or a character.
 
-    `race` and `will` belong to that town or character. A bribe gives the envoy a bonus, and is
-    spent even if he loses.
+    `race` and `will` are the target's race and Will. A bribe gives the envoy a bonus, and is spent
+    even if he loses.
     """
     rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
     offered = faction.treasury if order.money is None else min(order.money, faction.treasury)

@@ -60,10 +60,10 @@ def look_around(turn: Turn, only: Faction | None = None) -> None:
 
 
 def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
-    """Returns the regions that the faction can see.
+    """Returns the regions the faction can see, and records deposits found by Deep Sense.
 
-    These include the regions that it owns or visited this turn and, on the surface, their
-    neighbours. The call also records any deposits found by Deep Sense.
+    A faction sees its own regions and any that it visited this turn. On the surface it also sees
+    the regions next to those.
     """
     regions = turn.regions
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]

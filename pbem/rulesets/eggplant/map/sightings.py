@@ -47,9 +47,9 @@ class Sightings:
         faction.knows.out_of_sight = self._remembered([*earlier, *lost], sight)
 
     def _remembered(self, armies: Sequence[LastSeen], sight: Collection[Place]) -> list[LastSeen]:
-        """Returns the sightings of armies that a faction should go on remembering.
+        """Returns the sightings to keep, for armies that the faction can no longer see.
 
-        If an army's last known place is now in `sight`, the army is marked as having left.
+        An army is marked as having left if its last known place is in `sight`.
         """
         turns = self._turn.rules.settings.turns_armies_remembered
         looked_for = (

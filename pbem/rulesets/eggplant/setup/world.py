@@ -186,7 +186,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
 
 
 def _lay_staples(state: State, faction: Faction, capital: Place, free: Collection[Place]) -> None:
-    """Changes the terrain near a late joiner's capital, so that it yields basic goods.
+    """Puts terrain that yields basic goods near a late joiner's capital.
 
     Only places in `free` are changed.
     """

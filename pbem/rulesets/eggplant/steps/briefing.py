@@ -34,10 +34,10 @@ def brief_summoned_armies(turn: Turn) -> None:
 
 
 def _brief(turn: Turn, faction: Faction, not_yet: set[str]) -> set[str]:
-    """Gives a faction's units their actions, and returns the ids of those that got a new one.
+    """Assigns a faction's orders to its units.
 
-    `not_yet` holds the ids of armies that a ritual has yet to summon. Their orders are left
-    waiting.
+    Returns the ids of the units that got a new action. Orders for the armies in `not_yet` wait,
+    because a ritual must summon those armies first.
     """
     briefed, misrouted = set(), set()
     for unit, action in _last_for_each(turn, faction, orders.Action, not_yet):

@@ -141,7 +141,7 @@ def _to_raze(turn: Turn, army: Army, region: Region) -> list[str]:
 def _raze(turn: Turn, army: Army) -> None:
     """Carries out an army's RAZE, which destroys buildings.
 
-    The army's faction plunders part of their cost, including the cost of upgrades.
+    The army's faction gains part of what the buildings and their upgrades cost.
     """
     before = turn.regions[army.at]
     gone = ownership.destroy_buildings(turn, army.at, _to_raze(turn, army, before))

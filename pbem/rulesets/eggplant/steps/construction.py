@@ -1,4 +1,4 @@
-"""Step 4. Finishes the buildings that were fully paid for last turn."""
+"""Step 4. Finishes each building whose final payment was made last turn."""
 
 from pbem.rulesets.eggplant.events.economy import Built, WorkLost
 from pbem.rulesets.eggplant.factions.naming import town_name

@@ -96,7 +96,7 @@ def go_hungry(turn: Turn, faction: Faction) -> None:
 def roll_resource(turn: Turn, faction: Faction, name: str, value: Target) -> None:
     """Rolls to see how much of one resource the faction gathers.
 
-    It gains 1 for each point that the roll is under the target. A failed roll takes nothing away.
+    The faction gains the target minus the roll, or nothing if the roll fails.
     """
     roll = roll_against(turn.dice(name, faction.id), value)
     gained = max(roll.margin, 0)

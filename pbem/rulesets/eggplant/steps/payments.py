@@ -87,10 +87,10 @@ def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | N
 
 
 def _supply(faction: Faction, work: Work, spent: Counter[str]) -> Reason | None:
-    """Sets aside the resources for a queued item's next element or building.
+    """Sets aside the resources for the next element or building of `work`.
 
-    The amounts are added to `spent`, for the caller to take from stock. Returns a reason that names
-    the first resource to run short, or None if there is enough.
+    It adds the amounts to `spent`, which the caller takes from stock. Returns a reason naming the
+    first resource that runs short, or None if there is enough.
     """
     lacking = None
     for name, needed in work.resources.items():

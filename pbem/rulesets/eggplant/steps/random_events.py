@@ -67,7 +67,7 @@ def _can_happen(turn: Turn, faction: Faction, kind: Happening) -> bool:
 def _apply_event(turn: Turn, faction: Faction, name: str, kind: Happening, dice: Stream) -> None:
     """Applies one random or scheduled event to a faction.
 
-    A part that cannot apply is skipped. For example, a faction with no town gets no volunteers.
+    Impossible effects are skipped. For example, a faction with no town gets no volunteers.
     """
     _apply_gains_and_losses(turn, faction, name, kind)
     if kind.volunteers and (towns := _mustering_towns(turn, faction, kind)):

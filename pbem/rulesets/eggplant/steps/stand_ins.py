@@ -26,9 +26,9 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def _trust_offers(turn: Turn, me: Faction) -> None:
-    """Gives rivals what they promised in accepted offers, for the order check only.
+    """Pretends that rivals own whatever they offer, in the offers that the player accepts.
 
-    The player cannot see what a rival really has, so the check assumes that the rival can pay.
+    This is only for checking orders, since the player cannot see what a rival really has.
     """
     accepted = {order.number for order in turn.given(me.id, orders.Accept)}
     for index, offer in enumerate(me.offers):
@@ -85,9 +85,9 @@ def _check_deeds(turn: Turn, deeds: Deeds) -> None:
 
 
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
-    """Yields (unit, order) for the player's unit orders that have not failed so far.
+    """Yields (unit, order) for each of the player's unit orders that has not failed yet.
 
-    Only CLAIM, RAZE and actions such as MOVE are included.
+    It covers only CLAIM, RAZE and orders that take up a unit's turn, such as MOVE.
     """
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)

@@ -42,9 +42,9 @@ def _sides(turn: Turn) -> Sides:
 
 
 def _with_teammates(turn: Turn, ending: Ending | None) -> Ending | None:
-    """Returns a copy of the ending in which each winner's teammates win too, even if destroyed.
+    """Adds each winner's teammates to the winners, even teammates that were destroyed.
 
-    Returns None if `ending` is None.
+    Returns a new ending, or None if `ending` is None.
     """
     if not ending:
         return None

@@ -74,7 +74,7 @@ def view(state: State, notices: Notices, player: str) -> View:
 
 
 def _knowledge(state: State, faction: Faction) -> Knowledge:
-    """Returns the faction's knowledge, adding any unseen region in which it has a unit."""
+    """Returns what the faction knows, including every region where one of its units is."""
     knows = faction.knows
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]
     # A GM's edit can put a unit on land that the faction has never seen.

@@ -272,9 +272,10 @@ class Digest:
 
     @cached_property
     def sites(self) -> dict[str, list[str]]:
-        """Maps each terrain to the buildings for making goods that the faction can put there.
+        """Returns the buildings that the faction can put on each terrain.
 
-        It lists only buildings that need a certain terrain and no deposit.
+        A building is listed only if it produces goods, needs a certain terrain and needs no
+        deposit.
         """
         rules, me = self._view.rules, self._me
         found: dict[str, list[str]] = {name: [] for name in rules.terrain}

@@ -84,8 +84,8 @@ class Plan:
     def _buy(self, thing: Thing, at: Square, *, keep: int = 0) -> bool:
         """Writes a BUILD order and deducts the price. Returns whether it did so.
 
-        It does nothing if the bot already plans to build on that square, or cannot pay and still
-        leave `keep` points in the fund.
+        It does nothing if the bot already plans to build on that square, or cannot afford the price
+        plus `keep` spare points.
         """
         fund, price = PAID_FROM[thing], self.rules.prices.of(thing)
         # Any shortfall in the fund is made up from the unallocated points.
@@ -177,8 +177,8 @@ class Plan:
     def raise_monuments(self) -> None:
         """Builds monuments far from enemies, since a monument cannot be fortified.
 
-        If the bot can afford another but has no safe city left, it spends all its remaining points
-        on warfare.
+        If the bot can afford another monument but has no safe city for it, all remaining points go
+        to warfare.
         """
         regular = [city.at for city in self.cities if city.kind == "city"]
         for at in sorted(regular, key=lambda at: -self._distance_to(at, self.enemies)):

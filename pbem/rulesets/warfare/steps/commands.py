@@ -1,6 +1,6 @@
 """Before step 1: matches each order to the unit or fort that must obey it.
 
-Nothing has been built yet, so a new piece takes no orders until the next turn.
+Building comes later in the turn, so a new unit or fort takes no orders until the next turn.
 """
 
 from collections.abc import Iterator

@@ -84,8 +84,8 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
     """Names the cheapest element of class `kind` that the town can raise, or "" if none.
 
-    The cost includes upkeep, and is for enough troops to reach strength `ts`. Elements whose
-    resources are in stock come first.
+    It compares the price plus upkeep of enough troops to reach strength `ts`. It prefers an element
+    whose resources are in stock, even at a higher cost.
     """
     prices = {}
     for name, element in now.rules.troops.elements.items():

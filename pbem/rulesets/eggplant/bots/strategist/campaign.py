@@ -90,7 +90,7 @@ def _leave_a_guard(
 ) -> tuple[OwnArmy, Goal]:
     """Leaves half the army to guard a threatened town, if the rest still has a good goal.
 
-    Returns (marching army, its goal). If no guard is left, these are `host` and `goal`.
+    Returns (the marching half, its goal), or (`host`, `goal`) if the army is not split.
     """
     # Without a guard, a smaller enemy could take each town as soon as the army left.
     spare = [
@@ -197,7 +197,10 @@ def _way_to_a_town(now: Situation, army: OwnArmy) -> list[Place]:
 
 
 def _moor(now: Situation, fleet: OwnArmy) -> None:
-    """Sends a fleet with no troops aboard to port, or disbands it if it is not needed."""
+    """Sends an empty fleet to port, or disbands it if it is not needed.
+
+    An empty fleet has no troops, but may still carry characters.
+    """
     is_wanted = any(distance(host.at, fleet.at) <= 2 * A_MARCH for host in now.hosts)
     has_riders = any(c.army == fleet.id for c in now.me.characters.values())
     if is_wanted or has_riders or now.caretaker:

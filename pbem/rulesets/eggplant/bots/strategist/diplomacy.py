@@ -69,7 +69,7 @@ def _answer_offers(rivals: Rivals) -> set[str]:
 def _answer_stances(rivals: Rivals, decided: set[str]) -> set[str]:
     """Writes DECLARE orders to change the bot's stances, skipping rivals in `decided`.
 
-    Returns the rivals that it has just declared an ally, or no longer an enemy.
+    Returns the rivals towards whom the bot has just become friendlier.
     """
     now, answered = rivals.now, set()
     for rival in now.view.rivals:

@@ -46,7 +46,7 @@ def _numbers_queued(now: Situation) -> list[tuple[Place, int]]:
 def _army_in(now: Situation, town: Place) -> str:
     """Returns the id of the army that the town's recruits should join, such as "A3".
 
-    If no field army ends this turn in the town, it reserves a new id.
+    Reserves a new id if no field army will be in the town at the end of this turn.
     """
     staying = (army.id for army in [*now.hosts, *now.columns] if now.end_of(army) == town)
     return next(staying, "") or now.new_army()
@@ -113,7 +113,7 @@ def raise_ships(now: Situation, purse: Purse) -> None:
 def raise_fliers(now: Situation, purse: Purse) -> None:
     """Recruits one element of Flying Cavalry, if the bot has none.
 
-    Few enemies have flying troops, so one is usually enough for air superiority.
+    One element is usually enough for air superiority, since few enemies can fly.
     """
     designs = [stack.design for army in now.field_armies for stack in army.stacks]
     designs += [work.design for work in now.me.queue if work.design]

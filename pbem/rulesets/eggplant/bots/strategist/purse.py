@@ -1,4 +1,4 @@
-"""Keeps count of the money and goods that the bot can still spend, and writes its purchases."""
+"""Tracks the money and goods that the bot has left, and writes orders to spend them."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -128,10 +128,10 @@ def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
 
 
 def _stalest(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
-    """Picks a lookout for scouting a town, or returns "" if none is in reach.
+    """Picks a place from which to scout or rob a town. Returns "" if none is in reach.
 
-    It prefers nearby towns that have long gone unseen. `towns` maps each lookout to the town that
-    it can see.
+    It prefers nearby towns that have not been seen for a long time. `towns` maps each possible
+    place to its town.
     """
     best, choice = 0.0, ""
     for place, turns in roads.within(now.weights.horizon) if towns else ():

@@ -150,9 +150,10 @@ class Situation:
         return serving + sum(work.what == kind for work in self.me.queue)
 
     def invaders_near(self, place: Place, regions: int) -> list[SeenArmy]:
-        """Lists the armies of enemy factions within a distance of `regions` from the place.
+        """Lists the armies of enemy factions that are near the place.
 
-        Raiders are left out, because they never move.
+        `regions` is the greatest distance that counts as near. Raiders are left out, because they
+        never move.
         """
         return [army for army in self.invaders if distance(army.at, place) <= regions]
 

@@ -33,7 +33,7 @@ def cast(scenario: Scenario, rules: Rules) -> list[Seat]:
 
 
 def _sheet(rules: Rules, key: Key, listed: Faction, premades: dict[str, str]) -> str:
-    """Returns the sheet of a faction in the scenario, as text or as a premade's name.
+    """Returns the text of the faction's sheet, or the name of the premade faction it uses.
 
     Raises Mistake if the sheet is missing or faulty.
     """

@@ -125,9 +125,9 @@ def _character(faction: Faction, character: Character) -> records.Character:
 
 
 def as_written(rules: Rules) -> Rules:
-    """Returns the rules as the GM wrote them, before anything was renamed.
+    """Returns a copy of the rules in which everything has its built-in name again.
 
-    Everything has its built-in name, and the `names` table lists the GM's new names.
+    The GM's new names appear only in the `names` table, as in the GM's own file.
     """
     written = rules.with_shipped_names()
     # Keep the table of the GM's new names, as in the file that the GM wrote.

@@ -1,4 +1,4 @@
-"""Warns of things in a scenario that can have no effect, such as an event after the last turn."""
+"""Warns about the useless parts of a scenario, such as an event after the last turn."""
 
 from collections.abc import Iterator
 
