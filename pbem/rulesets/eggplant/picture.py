@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from string import ascii_lowercase
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -50,6 +49,7 @@ _WORDS: Mapping[Shape, str] = {
     "person": "character",
     "cave": "cave mouth",
 }
+_BATTLES = (BattleFought, BattleSeen)
 
 
 class _Piece(Struct):
@@ -59,7 +59,7 @@ class _Piece(Struct):
     label: str = ""
 
 
-class _Trail(NamedTuple):
+class _Trail(Struct):
     path: Sequence[Place]
     owner: str
     planned: bool = False
@@ -74,7 +74,7 @@ def picture(view: View) -> Picture:
         *(_Piece(c.at, "person", me.id, c.id) for c in me.characters.values() if not c.army),
         *(_Piece(a.at, "army", a.owner) for a in knows.armies),
         *(_Piece(c.at, "person", c.owner) for c in knows.characters if not c.army),
-        *(_Piece(e.at, "battle") for e in view.events if isinstance(e, BattleFought | BattleSeen)),
+        *(_Piece(e.at, "battle") for e in view.events if isinstance(e, _BATTLES)),
     ]
     trails = [
         *(_Trail(event.path, me.id) for event in view.events if isinstance(event, Moved)),
@@ -170,7 +170,7 @@ def _layers(
     for piece in pieces:
         mark = Mark(hex_of(piece.at), piece.shape, piece.owner, piece.label)
         marks[is_underground(piece.at)].append(mark)
-    for path, owner, planned in trails:
-        for below, stretch in groupby(path, is_underground):
-            moves[below].append(Move([hex_of(at) for at in stretch], owner, planned))
+    for trail in trails:
+        for below, stretch in groupby(trail.path, is_underground):
+            moves[below].append(Move(list(map(hex_of, stretch)), trail.owner, trail.planned))
     return list(map(Layer, ("Surface", "Underground"), tiles, marks, moves, ("", "u")))

@@ -34,8 +34,8 @@ def other_level(place: Place) -> Place:
 @cache
 def around(place: Place) -> tuple[Place, ...]:
     """The six places next to this one on its level, whether or not a region is there."""
-    below = is_underground(place)
-    return tuple(place_at(at, underground=below) for at in hexes.neighbours(hex_of(place)))
+    level = "u" if is_underground(place) else ""
+    return tuple([f"{x},{y}{level}" for x, y in hexes.neighbours(hex_of(place))])
 
 
 def towards(place: Place, direction: str) -> Place | None:

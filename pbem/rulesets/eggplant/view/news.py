@@ -77,9 +77,10 @@ class News:
 
     def __init__(self, view: Facts, allies: Collection[str], known: Collection[str]) -> None:
         self._me, self._allies, self._known = view.faction.id, allies, set(known)
-        self._cast = {e.ritual for e in view.events if isinstance(e, magic.RitualCast)}
-        self._battles = [e for e in view.events if isinstance(e, war.BattleFought)]
-        self._raided = {e.at for e in view.events if isinstance(e, magic.RaidersCame)}
+        events = [e for e in view.events if type(e) is not land.Moved]
+        self._cast = {e.ritual for e in events if type(e) is magic.RitualCast}
+        self._battles = [e for e in events if type(e) is war.BattleFought]
+        self._raided = {e.at for e in events if type(e) is magic.RaidersCame}
         self.losses: list[Event] = []  # with wars declared on the player
         self.headlines: list[Event] = []
         self.sightings: list[Event] = []
@@ -89,9 +90,9 @@ class News:
         self.others: list[Event] = []
         self.routine: list[Event] = []  # these and the rolls ask for no decision
         self.rolls: list[Event] = []
-        self.enchantments = [e for e in view.events if isinstance(e, magic.EnchantmentHolds)]
-        for event in view.events:
-            if not isinstance(event, land.Moved | war.BattleFought):
+        self.enchantments = [e for e in events if type(e) is magic.EnchantmentHolds]
+        for event in events:
+            if type(event) is not war.BattleFought:
                 self._list_for(event).append(event)
 
     @property
@@ -146,7 +147,7 @@ class News:
                 return not event.deposit
             case intrigue.Inquired():  # what it learnt is told next
                 return event.roll.succeeded or not event.asker
-        return isinstance(event, economy.Recruited | land.Pinned | dealings.Offered)
+        return type(event) in (economy.Recruited, land.Pinned, dealings.Offered)
 
     def _was_destroyed(self, sighting: war.ArmySighted) -> bool:
         """Whether the army lost all its troops in one of the player's own battles."""
