@@ -34,7 +34,8 @@ def test_a_turn_and_its_reports_load_only_their_own_parts(site):
     site.say("ermor", "orders", "MOVE C1 N")
     eggplant = "pbem.rulesets.eggplant"
     unused = {f"{eggplant}.{part}" for part in ("bots", "forecast", "playtest", "setup.world")}
-    unused |= {"importlib.metadata", "pbem.core.parsing.wording"}
+    unused |= {"importlib.metadata", "pbem.core.parsing.wording", "pbem.core.scenario"}
+    unused |= {"cronsim", "zoneinfo", "pbem.host.delivery.sending"}
     unused |= {"PIL", "css_inline", "imapclient", "smtplib", "pbem.host.incoming.directives"}
 
     running = loaded_by("--site", site.folder, "run", "g")

@@ -6,6 +6,7 @@ The work gets a time limit, and only a few tries.
 import faulthandler
 import gc
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -90,8 +91,9 @@ def within_time(site: Site, work: Callable[[], T]) -> T:
     if not seconds:
         return work()
     was_in_transaction = db.in_transaction
-    # A command that hangs with the lock would stop every tick. One that only reads stops nothing.
-    last_resort = _exit_after(2 * seconds + _SECONDS_TO_STOP) if site.lock else nullcontext()
+    # A command that hangs with the lock would stop every tick. And Windows has no other limit.
+    must_end = site.lock or sys.platform == "win32"
+    last_resort = _exit_after(2 * seconds + _SECONDS_TO_STOP) if must_end else nullcontext()
     with last_resort, suppress(OutOfTime):
         return run_with_time_limit(seconds, work)
     # The work may have been stopped even as it was clearing up, so finish that for it.

@@ -10,6 +10,7 @@ from pbem.rulesets.eggplant.events.magic import (
     RandomEvent,
 )
 from pbem.rulesets.eggplant.events.war import BattleFought
+from tests.rulesets.eggplant.view.reading import report_of
 from tests.support.battles import MI, TEMPLATES, worded
 from tests.support.eggplant import Scenario, calm_rules
 
@@ -119,6 +120,8 @@ def test_temptation_tests_a_followers_will_and_corruption_weakens_it():
         "and left your service."
     )
     assert list(ermor.faction.characters) == ["C1"]
+    brief = " ".join(report_of(ermor.view).text.split())
+    assert "Ermorb (C2) faced a test of Will, and left your service." in brief
 
 
 @pytest.mark.parametrize(
