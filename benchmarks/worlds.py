@@ -157,13 +157,13 @@ def multiply(folder: Path, games: int) -> list[str]:
     names = [f"{GAME}{number}" for number in range(2, games + 1)]
     with open_site(folder) as site, site.transaction():
         first = find_game(site, GAME)
-        original = position_of(site, first)
+        snapshot = position_of(site, first).snapshot
         for name in names:
             game = structs.replace(new_game(site, name, RULESET.name), turn=first.turn)
             for player in site.store.players.of(GAME):
                 # A salt of its own for each seat, or one check of a password would serve for all.
                 _seat_person(site, game, player.seat, hash_password(password_of(player.handle)))
-            position = new_position(site, game, "setup", original.state, original.notices)
+            position = new_position(site, game, "setup", snapshot.state, snapshot.notices)
             open_next_turn(site, game, position)
             save_and_report(site, game, position, [])
     return [GAME, *names]

@@ -61,7 +61,7 @@ def check_for_damage(store: Store) -> None:
     for game in store.games.running():
         if game.ruleset in installed():
             entry = store.history.get(store.history.latest_id(game.name, game.turn))
-            _ = Position(store, game.ruleset, entry).notices  # which decodes the state too
+            _ = Position(store, game.ruleset, entry).snapshot
 
 
 def _keep_damaged(partial: Path, target: Path) -> Path | None:

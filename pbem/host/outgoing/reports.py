@@ -84,7 +84,7 @@ def draw_gm_report(site: Site, game: Game, position: Position) -> "GmReport":
     from pbem.report.gm import GmReport
 
     facts = facts_for(site, game, _the_gm(game, []), position.entry, ranks=True)
-    events = [notice.event for notice in position.notices]
+    events = [notice.event for notice in position.snapshot.notices]
     return GmReport(site.templates(game.ruleset), position.state, events, facts)
 
 

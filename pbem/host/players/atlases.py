@@ -77,7 +77,7 @@ def gm_atlas(site: Site, game: Game, position: Position, known: Atlas | None = N
     framer = Framer(site.templates(game.ruleset))
 
     def frame(at: Position) -> Frame | None:
-        return framer.of_world(at.state, at.entry.turn, seen_by_everyone(at.notices))
+        return framer.of_world(at.state, at.entry.turn, seen_by_everyone(at.snapshot.notices))
 
     latest, earlier = _turns(site, game, position, 0, frame, known)
     return Atlas(game=game.name, title=position.ruleset.title, latest=latest, earlier=earlier)

@@ -126,7 +126,7 @@ def _charts(site: Site, game: Game, handles: Sequence[str]) -> list[Chart]:
     for turn in range(game.turn + 1):
         position = position_of(site, game, turn)
         tally, scores = position.ruleset.tally, position.entry.outcome.scores
-        tallies = tally(position.state, position.notices) if tally else {}
+        tallies = tally(position.state, position.snapshot.notices) if tally else {}
         for handle in handles:
             if handle in scores:
                 figures["score"][handle][turn] = scores[handle]

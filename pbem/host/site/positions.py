@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbem import __version__
 from pbem.core.dice import Dice
-from pbem.core.events import Notice, Noticeboard
+from pbem.core.events import Notice
 from pbem.host.site.refusal import Refusal
 from pbem.host.site.site import Site, wall_clock
 from pbem.host.site.snapshots import Position, Snapshot
@@ -56,7 +56,7 @@ def new_position(
         outcome=ruleset.outcome(state),
     )
     position = Position(site.store, game.ruleset, entry)
-    position.state, position.notices = state, Noticeboard(notices)
+    position.snapshot = Snapshot(state, notices)
     return position
 
 
@@ -66,7 +66,7 @@ def amended_position(site: Site, game: Game, kind: Kind, state: Struct) -> Posit
     It has the new state, and keeps the events of the last turn.
     """
     before = position_of(site, game)
-    position = new_position(site, game, kind, state, before.notices)
+    position = new_position(site, game, kind, state, before.snapshot.notices)
     old, entry = before.entry, position.entry
     entry.deadline, entry.rerun = game.deadline, old.rerun
     entry.notes, entry.repeating = dict(old.notes), old.repeating
@@ -74,8 +74,7 @@ def amended_position(site: Site, game: Game, kind: Kind, state: Struct) -> Posit
 
 
 def record(site: Site, position: Position) -> None:
-    snapshot = Snapshot(position.state, list(position.notices))
-    site.store.history.add(position.entry, msgspec.json.encode(snapshot))
+    site.store.history.add(position.entry, msgspec.json.encode(position.snapshot))
     site.positions[position.entry.game] = position
 
 

@@ -35,7 +35,7 @@ class Gazette(Struct, frozen=True, kw_only=True):
 
 def gazette_of(site: Site, game: Game, position: Position) -> Gazette:
     entry, templates = position.entry, site.templates(game.ruleset)
-    events = seen_by_everyone(position.notices)
+    events = seen_by_everyone(position.snapshot.notices)
     ranked = settings_of(site, game).hosting.rankings
     return structs.replace(
         _pieces(site, game, entry.turn, over=entry.outcome.over),
