@@ -44,6 +44,8 @@ class _Record:
         self._load = load
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # as when `copy` looks for its hooks
+            raise AttributeError(name)
         return getattr(self._load(), name)
 
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_origin
+from typing import Any, TypeVar, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Struct, structs
@@ -203,5 +203,5 @@ def _to_column(value: object) -> object:
 
 @cache
 def _json_fields(kind: type[Struct]) -> list[str]:
-    classes = {field.name: get_origin(field.type) or field.type for field in structs.fields(kind)}
+    classes = {name: get_origin(hint) or hint for name, hint in get_type_hints(kind).items()}
     return [n for n, c in classes.items() if isinstance(c, type) and issubclass(c, _KEPT_AS_JSON)]

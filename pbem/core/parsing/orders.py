@@ -49,7 +49,7 @@ class ForSeveral(Order, frozen=True):
     orders: tuple[Order, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Language:
     """What the parser needs from a ruleset besides its grammar."""
 

@@ -15,5 +15,5 @@ def send_waiting(site: Site) -> None:
         from pbem.host.delivery.sending import send_due  # slow to import
 
         if send_due(site):
-            return  # it has reviewed the troubles
+            return
     review_troubles(site)

@@ -47,7 +47,7 @@ _MOST_REFUSED_IN_A_ROW = 5  # recipients, before we stop pressing a server that 
 
 
 def send_due(site: Site) -> bool:
-    """Sends the mail that is due. Returns True if it connected and nothing broke off."""
+    """Sends the mail that is due. Returns whether it also reviewed the outbox's troubles."""
     sending = _Round(site)
     if (batch := next_batch(site, sending.tried)) and has_room_this_minute(site):
         from pbem.mail.send import connect

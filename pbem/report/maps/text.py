@@ -71,7 +71,7 @@ def _drawn(picture: Picture, layers: list[Layer], windows: list[Window]) -> str:
 
 def _cropped(layer: Layer, window: Window) -> Layer:
     marks: dict[tuple[Point, bool], Mark] = {}
-    inside = set(product(window.columns, window.rows))
+    inside = set(product(window.columns, window.rows))  # quicker than `holds` for each tile
     for mark in sorted(layer.marks, key=lambda mark: _RANKS[mark.shape]):
         if mark.at in inside:
             marks.setdefault((mark.at, mark.shape == "battle"), mark)

@@ -127,7 +127,7 @@ def _pace(rules: Rules, element: Element, *, riding: bool) -> _Pace:
 def army_gait(rules: Rules, stacks: Sequence[Stack], favored: Collection[str] = ()) -> Gait:
     troops = [(stack.design.element, stack.count) for stack in stacks]
     # Numbers matter only if some troops can carry others, so most armies share a cached gait.
-    if _carriers(rules).isdisjoint(dict(troops)):
+    if _carriers(rules).isdisjoint([element for element, _ in troops]):
         troops = [(element, min(count, 1)) for element, count in troops]
     return _army_gait(rules, tuple(troops), tuple(favored))
 
@@ -139,6 +139,7 @@ def _carriers(rules: Rules) -> set[str]:
 
 @lru_cache(4096)
 def _army_gait(rules: Rules, troops: tuple[tuple[str, int], ...], favored: tuple[str, ...]) -> Gait:
+    # A design's element is all that bears on movement, so plain designs will do.
     stacks = [Stack(Design(element, element), count) for element, count in troops]
     counted = [(rules.troops.elements[stack.design.element], stack.count) for stack in stacks]
     afloat = [element for element, _ in counted if element.floats]
