@@ -1,7 +1,4 @@
-"""The `Adjudication` class holds a turn's data while the turn is resolved.
-
-This module also checks orders by running trial turns.
-"""
+"""Holds a turn's data while the turn is resolved, and checks orders by running trial turns."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
@@ -55,8 +52,7 @@ def rehearse(
 ) -> list[Problem]:
     """Runs a trial turn with only one player's orders, and returns the problems with the orders.
 
-    `begin` starts the turn, and each of `steps` then plays a part of it. To keep secrets safe,
-    `begin` must use only what the player can see.
+    To keep secrets safe, `begin` must start the turn from only what the player can see.
     """
     return play_alone(begin, steps, player, orders)[1]
 
@@ -67,10 +63,7 @@ def play_alone(
     player: str,
     orders: Sequence[Order],
 ) -> tuple[Turn, list[Problem]]:
-    """Runs a trial turn with only one player's orders. Returns the turn and the problems found.
-
-    The arguments are the same as for `rehearse`.
-    """
+    """Runs a trial turn with only one player's orders. Returns the turn and the problems found."""
     copies = [structs.replace(order) for order in orders]  # so that equal lines can be told apart
     index = {id(order): number for number, order in enumerate(copies)}
     turn = begin({player: copies}, Dice(b"rehearsal"))

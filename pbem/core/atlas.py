@@ -1,10 +1,9 @@
 """The records that make up an atlas: the map, what the player knows, and the orders on offer.
 
-The atlas's web page reads these records as JSON, with every field present. The page knows nothing
-else about a game's rules or grammar.
+The atlas's web page reads them as JSON, with every field present. It knows nothing else of a game.
 
-A *place* is a tile's coordinates as the map prints them, such as "12,7u": see `Picture.place`. Some
-maps show named areas as cards. Each card has a place too, which is not shown.
+A *place* is a tile's coordinates, such as "12,7u": see `Picture.place`. An area that is shown as a
+card has a place too, which is hidden.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -71,10 +70,7 @@ class Battle(Struct, frozen=True):
 
 
 class Survey(Struct, frozen=True, kw_only=True):
-    """The details that an atlas shows along with the map: regions, pieces, battles and news.
-
-    Any field may be empty.
-    """
+    """The optional details that an atlas shows with the map: regions, pieces, battles and news."""
 
     regions: Mapping[str, Region] = {}  # by place; a tile with no entry has only its terrain
     pieces: Sequence[Piece] = ()
@@ -132,12 +128,9 @@ class Option(Struct, frozen=True, kw_only=True):
 
 
 class Step(Struct, frozen=True, array_like=True, gc=False):
-    """One step of a route.
+    """One step of a route. In JSON, it is the list [before, arrives, word]."""
 
-    To trace a route, start at its end and follow each step's `before`. In JSON, a Step is the list
-    [before, arrives, word].
-    """
-
+    # To trace a route, start at its end and follow `before`.
     before: str  # the place that it comes from
     arrives: int | None  # the turn, for a route that ends here; None if none may end here
     word: str = ""  # this step in an order's path, such as "NE"
@@ -183,10 +176,7 @@ class Line(Struct, frozen=True):
 
 
 class Form(Struct, frozen=True, kw_only=True):
-    """The text and details that the atlas needs to write a player's orders as an email.
-
-    The email holds `opening`, then a line for each order, then `closing`.
-    """
+    """The text and details that the atlas needs to write a player's orders as an email."""
 
     turn: int  # that the orders are for
     opening: str  # "#orders vale ermor PASSWORD turn 4"
@@ -222,10 +212,7 @@ class Atlas(Struct, frozen=True, kw_only=True):
 
 
 class Atlases(Struct, frozen=True, kw_only=True):
-    """A ruleset's functions for turning a player's view into the contents of an atlas.
-
-    The map itself comes from the ruleset's `picture`.
-    """
+    """A ruleset's functions for turning a player's view into the contents of an atlas."""
 
     survey: Callable[[Any], Survey]  # called for every turn that is shown
     choices: Callable[[Any], Choices] | None = None  # called for the latest turn alone

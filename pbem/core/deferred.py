@@ -6,10 +6,7 @@ from typing import Any
 
 
 class Deferred:
-    """Makes stand-ins that put off importing a function, dict or record until it is used.
-
-    A `path` names the real object as "module:name".
-    """
+    """Makes stand-ins that import a function, dict or record ("module:name") on first use."""
 
     def __init__(self, package: str) -> None:
         self._package = package
@@ -32,10 +29,7 @@ class Deferred:
         return _Table(lambda: self.load(path))
 
     def record(self, path: str) -> Any:
-        """Returns a stand-in for the record at `path`.
-
-        The real record is imported only when one of its fields is read.
-        """
+        """Returns a stand-in that imports the record at `path` when one of its fields is read."""
         return _Record(lambda: self.load(path))
 
 

@@ -10,10 +10,7 @@ Key = tuple[str | int, ...]
 
 
 class Stream:
-    """A repeatable sequence of random rolls.
-
-    The rolls come from the bytes of BLAKE2b(label + counter), keyed with the seed.
-    """
+    """A repeatable sequence of random rolls."""
 
     def __init__(self, seed: bytes, key: Key) -> None:
         self._seed = seed
@@ -71,8 +68,7 @@ class Stream:
 class Dice:
     """Gives out a separate stream of random rolls for each key, such as ("food", "ermor").
 
-    Rolling from one stream never affects another stream. The same key always gives the same stream,
-    which carries on where it left off.
+    Rolling from one stream never affects another. A key that is used again continues its stream.
     """
 
     def __init__(self, seed: bytes, *prefix: str | int) -> None:

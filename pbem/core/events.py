@@ -1,7 +1,4 @@
-"""The records of what happened in a turn, and of who may know it.
-
-The records hold only facts. Templates turn the facts into sentences.
-"""
+"""The records of what happened in a turn, and of who may know it."""
 
 from collections.abc import Iterable
 from functools import cached_property

@@ -1,7 +1,6 @@
 """Finds the templates and parse tables that were compiled when the wheel was built.
 
-A file's name is a hash of the source text and the library version, so an outdated file is never
-used. If no file matches, as in a checkout, the source is compiled when needed.
+A file's name is a hash of its source and the library version, so an outdated file is never used.
 """
 
 import sys
@@ -33,10 +32,7 @@ def file_name(library: str, *sources: str) -> str:
 
 
 def prebuilt_code(library: str, *sources: str) -> CodeType | None:
-    """Returns the code that was compiled from these sources when the wheel was built.
-
-    Returns None if there is no such code for this version of the library.
-    """
+    """Returns the code that was prebuilt from `sources` for this version of `library`, if any."""
     name = file_name(library, *sources)
     try:
         return SourceFileLoader(name, f"{FOLDER}/{name}").get_code(name)
@@ -45,19 +41,12 @@ def prebuilt_code(library: str, *sources: str) -> CodeType | None:
 
 
 def data_file(data: object, library: str, *sources: str) -> tuple[str, str]:
-    """Returns the name and text of a Python file that holds `data`, to ship in the wheel.
-
-    `library` built the data from the texts in `sources`. To read it back, pass the same library and
-    sources to `prebuilt_data`.
-    """
+    """Returns (name, text) of a Python file that holds `data`, for `prebuilt_data` to load."""
     return file_name(library, *sources), f"DATA = {data!r}\n"
 
 
 def prebuilt_data(library: str, *sources: str) -> Any:
-    """Loads the data that was prebuilt from `sources` and shipped with pbem.
-
-    Returns None if there is none for this version of `library`.
-    """
+    """Loads the data that was prebuilt from `sources` for this version of `library`, if any."""
     names: dict[str, Any] = {}
     if code := prebuilt_code(library, *sources):
         exec(code, names)

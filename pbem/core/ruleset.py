@@ -41,14 +41,10 @@ class Seats(Struct, frozen=True):
 
 
 class Wish(Struct, frozen=True):
-    """The faction that a new player asks for.
-
-    The player may name a faction, or design one on a faction sheet. An empty Wish means that any
-    faction will do.
-    """
+    """The faction that a new player asks for. An empty Wish means that any faction will do."""
 
     faction: str = ""
-    sheet: str = ""
+    sheet: str = ""  # a faction of the player's own design
 
 
 class Seat(Struct, frozen=True):

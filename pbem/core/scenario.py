@@ -30,15 +30,12 @@ _FAIR_PERCENT = 50
 
 
 class Mistake(PbemError):
-    """An error in a scenario file.
-
-    `key` is the TOML key at fault. `row` is the faulty row of a map drawn in text, counted from 0.
-    """
+    """An error in a scenario file."""
 
     def __init__(self, key: Key, text: str, row: int | None = None) -> None:
         super().__init__(text)
-        self.key = key
-        self.row = row
+        self.key = key  # the TOML key at fault
+        self.row = row  # of a map drawn in text, counted from 0
 
 
 class Map(Table, frozen=True, omit_defaults=True):
@@ -61,11 +58,7 @@ class Scenario(Table, frozen=True, omit_defaults=True):
 
 
 def known(key: Key, what: str, written: str, names: Collection[str]) -> str:
-    """Returns the name in `names` that matches `written`, ignoring letter case.
-
-    If none matches, raises a Mistake at the TOML key `key`. `what` is the kind of name, such as
-    "terrain", for the error message.
-    """
+    """Returns the name in `names` that matches `written`, ignoring case, or raises a Mistake."""
     if written in names:
         return written
     wanted = tidy(written).casefold()
@@ -76,10 +69,7 @@ def known(key: Key, what: str, written: str, names: Collection[str]) -> str:
 
 
 def choices_for(wrong: str, names: Collection[str]) -> str:
-    """Returns a sentence that suggests which of `names` to write in place of `wrong`.
-
-    It starts with a space, ready to be added to an error message.
-    """
+    """Returns a space and then a sentence that suggests which of `names` to write for `wrong`."""
     if hint := did_you_mean(wrong, names):
         return hint
     alike = [name for name in names if len(wrong) > 2 and wrong.casefold() in name.casefold()]
@@ -114,10 +104,7 @@ def size_of(level: Level) -> tuple[int, int]:
 
 
 def read_level(drawn: Map, name: str, terrains: Collection[str]) -> Level:
-    """Reads the map level called `name`, such as "surface", and returns the terrain at each point.
-
-    The level is drawn as rows of text. Indents and blank lines are ignored.
-    """
+    """Reads the map level called `name`, such as "surface". Returns the terrain at each point."""
     key = ("map", name)
     rows = [row for line in split_lines(getattr(drawn, name)) if (row := tidy(line))]
     if not rows:
@@ -160,10 +147,7 @@ def _read_legend(drawn: Map, terrains: Collection[str]) -> dict[str, str]:
 
 
 def legend_for(terrains: Iterable[str], usual: Mapping[str, str]) -> dict[str, str]:
-    """Makes a map legend: a dict from a character to the terrain that it stands for.
-
-    `usual` gives the customary characters of some terrains. Other terrains get spare characters.
-    """
+    """Makes a map legend, {character: terrain}, using the `usual` characters where it can."""
     accented = (chr(code) for code in range(_FIRST_ACCENTED, 0xD800))
     letters = (c for c in accented if c.isalpha() and tidy(c) == c)
     spare = (c for group in (_SPARE_GLYPHS, letters) for c in group if c not in usual.values())
@@ -178,11 +162,7 @@ def draw_level(level: Level, width: int, height: int, legend: Mapping[str, str])
 
 
 def unfair(what: str, amounts: Mapping[str, int], slack: int = 1) -> list[str]:
-    """Returns a warning for each side that starts with far less than the richest side.
-
-    `amounts` says how much each side has, and `what` names the thing counted. A difference of
-    `slack` or less gives no warning.
-    """
+    """Returns a warning for each side that starts with far less than the richest side."""
     best = max(amounts, key=amounts.__getitem__, default="")
     return [
         f"{side} has an unfair start in {what}: {amount:,}, where {best} has {amounts[best]:,}."

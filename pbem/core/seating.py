@@ -11,7 +11,7 @@ from pbem.core.text import tidy
 def seat_from_list(names: Mapping[str, str], taken: Sequence[Seat], wish: Wish) -> Seat:
     """Returns a seat on the side that a new player asks for, or on a free side if they name none.
 
-    `names` maps each side's handle to its name. The player may give either the handle or the name.
+    `names` maps each side's handle to its name.
     """
     if wish.sheet:
         raise PbemError("This game's sides all start alike, so leave the faction sheet out.")
@@ -30,19 +30,12 @@ def seat_from_list(names: Mapping[str, str], taken: Sequence[Seat], wish: Wish) 
 
 
 def check_handles(names: Mapping[str, str], *reserved: str) -> None:
-    """Checks that each key of `names` is one lower-case word, and is not in `reserved`.
-
-    Raises ValueError for a bad key.
-    """
     for handle in names:
         if not re.fullmatch("[a-z]+", handle) or handle in reserved:
             raise ValueError(f"'{handle}' cannot be a handle; use another word, in lower case")
 
 
 def leaders(ranks: Mapping[str, tuple[int, ...]]) -> tuple[str, ...]:
-    """Returns the player with the highest rank, or all of them if several are tied.
-
-    A rank is a tuple of a score followed by its tie-breakers.
-    """
+    """Returns the players who have the highest rank. A rank is a score and its tie-breakers."""
     best = max(ranks.values(), default=())
     return tuple(handle for handle, rank in ranks.items() if rank == best)

@@ -5,9 +5,7 @@ from pathlib import Path
 
 
 def shipped(folder: str, package: str = "pbem") -> Path:
-    """Returns the path of a data folder that comes with the package.
-
-    It looks inside the package (when installed), and then beside it (in a checkout).
-    """
+    """Returns the path of a data folder that comes with the package."""
     home = Path(str(import_module(package).__file__)).parent
+    # The folder is inside an installed package, but beside the package in a checkout.
     return home / folder if (home / folder).is_dir() else home.parent / folder

@@ -59,8 +59,5 @@ def tidy(line: str) -> str:
 
 
 def was_full(line: str, after: str, width: int = _NARROWEST_WRAP) -> bool:
-    """Whether `line` was too full to take the first word of the next line, `after`.
-
-    If so, a mail program may have wrapped the text there. A line holds `width` characters.
-    """
+    """Whether a mail program may have wrapped `line`, because the next word would not fit."""
     return len(line) + 1 + len(after.partition(" ")[0]) > width

@@ -45,10 +45,7 @@ class Round(Struct, frozen=True):
 
 
 class Demo:
-    """The demo's site and its players.
-
-    The site's pbem.toml has no mailbox settings, so the site can be used offline after the demo.
-    """
+    """The demo's site and its players."""
 
     def __init__(self, folder: Path, servers: EmbeddedServers, start: datetime) -> None:
         self.folder = folder
@@ -62,6 +59,7 @@ class Demo:
     @contextmanager
     def _site(self) -> Iterator[Site]:
         with open_site(self.folder, now=self._now) as site:
+            # The mail settings stay out of pbem.toml, so the site works offline after the demo.
             site.settings = structs.replace(
                 site.settings,
                 imap=self._servers.imap(ADDRESS),
@@ -73,10 +71,7 @@ class Demo:
                 raise PbemError(" ".join(["The demo has stopped.", *site.warnings]))
 
     def open_game(self, game: str, ruleset: AnyRuleset) -> None:
-        """Creates and starts a game with the ruleset's usual number of players, all bots.
-
-        Each bot then reads its first report.
-        """
+        """Creates and starts a game with the ruleset's usual number of players, all bots."""
         rules = load_rules(ruleset)
         seats = take_seats(ruleset, rules, [Wish()] * ruleset.seats.usual)
         with self._site() as site:
@@ -133,10 +128,8 @@ class Demo:
             return game_status(site, find_game(site, game))
 
     def leave_to_bots(self, players: Sequence[MailPlayer]) -> None:
-        """Lets the host's built-in bots take over these players' seats.
-
-        Unlike the demo's own bots, they need no mail servers, so they can play on after the demo.
-        """
+        """Lets the host's built-in bots take over these players' seats."""
+        # Built-in bots need no mail servers, so they can play on after the demo.
         with self._site() as site, site.transaction():
             for player in players:
                 seated = find_player(site, find_game(site, player.game), player.handle)

@@ -82,10 +82,7 @@ class MailPlayer:
         return [line for line in lines if line.strip()]
 
     def answer_report(self) -> list[str] | None:
-        """Replies to the latest report with the bot's orders, and returns those orders.
-
-        Returns None if the bot has already replied, or if the report asks for no orders.
-        """
+        """Replies with the bot's orders if a report is waiting for them, and returns the orders."""
         report, self._unanswered = self._unanswered, None
         if report is None:
             return None

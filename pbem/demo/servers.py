@@ -28,10 +28,7 @@ PASSWORD_ENV = "PBEM_EMBEDDED_PASSWORD"
 
 
 class EmbeddedServers:
-    """An IMAP and an SMTP server inside this process, with a mailbox for each address.
-
-    Use it in a `with` statement.
-    """
+    """A context manager that runs an IMAP and an SMTP server inside this process."""
 
     def __init__(self, addresses: Iterable[str] = ()) -> None:
         self.password = os.environ.setdefault(PASSWORD_ENV, secrets.token_hex())

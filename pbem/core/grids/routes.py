@@ -13,15 +13,15 @@ def spread(
     exits: Callable[[Place], Iterable[tuple[Place, int]]],
     estimate: Callable[[Place], int] | None = None,
 ) -> Iterator[tuple[Place, int, Place]]:
-    """Yields (place, total cost, previous place) for each place reachable from `start`.
+    """Yields (place, total cost, previous place) for each place that can be reached from `start`.
 
-    `exits(place)` gives pairs of (neighbour, cost of entering). Places come in order of total cost,
-    plus `estimate(place)` if that is given.
+    `exits(place)` gives pairs of (neighbour, cost of entering).
     """
     best = {start: 0}
     arrivals = count()
     frontier = [(0, next(arrivals), 0, start, start)]
     while frontier:
+        # Places come out cheapest first, counting any `estimate`.
         _, _, cost, place, before = heappop(frontier)
         if cost > best[place]:
             continue
@@ -43,10 +43,7 @@ def cheapest_route(
     exits: Callable[[Place], Iterable[tuple[Place, int]]],
     estimate: Callable[[Place], int] | None = None,
 ) -> list[Place] | None:
-    """Returns the places along the cheapest route to any goal, or None if there is no route.
-
-    The list leaves out `start`. `exits` and `estimate` are the same as for `spread`.
-    """
+    """Returns the places after `start` on the cheapest route to any goal, or else None."""
     came_from: dict[Place, Place] = {}
     for place, _, before in spread(start, exits, estimate):
         came_from[place] = before

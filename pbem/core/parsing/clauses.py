@@ -184,10 +184,7 @@ def _lists(sentence: Sentence, slot: Slot, first: Value) -> Iterator[Value]:
 
 
 def _with_new_name(sentence: Sentence, clause: Clause, index: int) -> Iterator[Clause]:
-    """Yields each way to read the next words as a new name, such as a name for an army.
-
-    The name is kept exactly as it was typed.
-    """
+    """Yields each way to read the next words as a new name, such as a name for an army."""
     words, start, form = sentence.words, clause.end, clause.form
     if start == len(words) or not clause.has_verb:
         return
@@ -206,6 +203,7 @@ def _with_new_name(sentence: Sentence, clause: Clause, index: int) -> Iterator[C
         stops = end == len(words) or words[end] in SEPARATORS | {":", "=", "("}
         stops = stops or any(slot.links.ends(words, end) for slot in form.slots[index + 1 :])
         if stops:
+            # The name is kept exactly as it was typed.
             name = Value(end, may_need_quotes(sentence.typed(start, end)), is_bare)
             swallowed = len((SEPARATORS - {"to"}).intersection(words[start:end]))
             yield clause.given(index, name)._replace(swallowed=swallowed)

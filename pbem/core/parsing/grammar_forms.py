@@ -1,8 +1,4 @@
-"""Lists the order patterns in a grammar, such as "GIVE <number> TO <HANDLE>".
-
-These patterns are called forms. The parser falls back on them when the ruleset's wording files have
-no entry for a verb.
-"""
+"""Lists the forms of order in a grammar, such as "GIVE <number> TO <HANDLE>"."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
@@ -15,10 +11,7 @@ _PLAIN_KINDS = {"NUMBER": "number", "PLACE": "coordinates"}
 
 
 def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iterator[str]:
-    """Yields each form of order that the grammar allows for the given verbs.
-
-    A form looks like "GIVE <number> TO <HANDLE>". A verb's shortest forms come first.
-    """
+    """Yields the forms of order that the grammar allows for each verb, shortest first."""
     rules: dict[str, list[tuple[str, ...]]] = {}
     for rule in lark.rules:
         names = tuple(symbol.name for symbol in rule.expansion)
@@ -44,10 +37,6 @@ def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iter
 
 
 def _each_keyword_is_typed(is_keyword: list[bool]) -> bool:
-    """Whether a value follows each keyword, apart from those that start the form.
-
-    "GIVE <number> TO <HANDLE>" passes. A keyword with no value after it could be left out, and the
-    line would still match.
-    """
+    """Whether a value follows each keyword, apart from those that start the form."""
     shape = "".join("k" if keyword else "v" for keyword in is_keyword).lstrip("k")
     return "kk" not in shape and not shape.endswith("k")

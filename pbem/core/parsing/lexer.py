@@ -56,10 +56,8 @@ class _Choices:
         raise UnexpectedCharacters(line, at, line=1, column=at + 1)
 
     def _literal_or(self, matched: _Terminal, text: str) -> _Terminal:
-        """Returns a literal terminal that matches `text`, or `matched` if there is none.
-
-        This lets a literal such as "x" win over a pattern such as /[a-z]+/ of the same priority.
-        """
+        """Returns a literal terminal that matches `text`, or `matched` if there is none."""
+        # A literal such as "x" wins over a pattern such as /[a-z]+/.
         for literal in self._literals:
             if literal.priority == matched.priority and literal.regex.fullmatch(text):
                 return literal

@@ -27,10 +27,7 @@ _ASIDE = re.compile(
 
 
 class Doubt(Struct, frozen=True):
-    """A warning that a line was accepted, but perhaps not as the player meant it.
-
-    For example, the line's comment may look like a second order.
-    """
+    """A warning that a line was accepted, but perhaps not as the player meant it."""
 
     kind: Literal["comment is an order", "may end a comment", "aside left out"]
     text: str = ""
@@ -107,13 +104,10 @@ class _Draft:
 def read_block(
     parser: OrderParser, lines: str | Iterable[str], viewpoint: Viewpoint | None = None
 ) -> Block:
-    """Parses a block of typed lines into orders and mistakes.
-
-    Lines are numbered from 1, skipping blank lines. With a `viewpoint`, the orders are also checked
-    against what the player knows of the game.
-    """
+    """Parses a block of typed lines into orders and mistakes."""
     is_for_next_turn = bool(viewpoint and viewpoint.is_for_next_turn)
     reader = Reader(parser, viewpoint.names if viewpoint else lambda _: (), is_for_next_turn)
+    # Lines are numbered from 1, skipping blank lines.
     statements = statements_of(reader, split_lines(lines) if isinstance(lines, str) else lines)
     drafts = [_Draft(s, _as_parsed(s)) for s in statements if s.parsed is not None]
     _check(drafts, viewpoint)
@@ -176,11 +170,7 @@ def _words_in_names(order: Order) -> list[str]:
 
 
 def _read_loosely(reader: Reader, loose: Sequence[_Draft], drafts: Sequence[_Draft]) -> None:
-    """Rereads each line in `loose`, allowing everyday wording, and updates its orders.
-
-    `drafts` holds all the lines of the block. A line may use a name that any order in the block
-    creates.
-    """
+    """Rereads each line in `loose`, allowing everyday wording, and updates its orders."""
     reader.learn_names(_orders(drafts))
     for draft in loose:
         _reread(reader, draft)
@@ -209,10 +199,7 @@ def _reread(reader: Reader, draft: _Draft) -> None:
 
 
 def _without_every_turn(reader: Reader, text: str) -> str:
-    """Returns the line with "every turn", or a similar phrase, taken out.
-
-    Returns "" if the line has no such phrase, or if it may give more than one order.
-    """
+    """Takes "every turn" or a similar phrase out of a one-order line. Other lines give ""."""
     sentence = reader.sentence(text)
     words = sentence.words
     for start in range(len(words)):
@@ -225,10 +212,7 @@ def _without_every_turn(reader: Reader, text: str) -> str:
 
 
 def _is_as_good(parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft) -> bool:
-    """Whether `parsed` fits the line at least as well as `reading`, and so should be kept.
-
-    `parsed` is the line read by the strict grammar. `reading` is the line read as everyday words.
-    """
+    """Whether the strict reading, `parsed`, fits the line as well as the everyday `reading`."""
     old, new = (" ".join(order.text for order in orders) for orders in (parsed, reading))
     # The two may differ only in the spelling of names.
     if stem(old) == stem(new):

@@ -37,8 +37,7 @@ class Order(Struct, frozen=True, kw_only=True):
     def slot(self) -> str | None:
         """Returns the key that decides which earlier order this one replaces, or None.
 
-        Of orders with the same key, such as one unit's actions, only the last is kept. An order
-        with no key replaces nothing.
+        Of orders with the same key, only the last is kept.
         """
         return None
 
@@ -111,10 +110,7 @@ class OrderParser:
 
     @cached_property
     def wording(self) -> "Wording":
-        """The everyday words that players may use in this game's orders, such as synonyms.
-
-        They are loaded only when a line needs them.
-        """
+        """The everyday words that players may use in this game's orders, loaded on first use."""
         from pbem.core.parsing.wording import Wording
 
         files = [path.read_text("utf-8") for path in self._wording_files]
@@ -163,10 +159,7 @@ class OrderParser:
         return self._examples.get(word) or self._examples.get(closest(word, self.verbs), [])
 
     def advice(self, line: str, column: int) -> str:
-        """Returns the game's advice for a line that could not be parsed, or "" if there is none.
-
-        `column` is where the parsing failed.
-        """
+        """Returns the game's advice, if any, for a line whose parsing failed at `column`."""
         words = line.upper().split()
         keys = [
             " ".join(words[:2]),

@@ -1,8 +1,7 @@
 """Works out which orders a line of everyday wording could mean. Each answer is a "reading".
 
-The line is split into clauses. Each clause is matched against a form of order, such as "GIVE
-<number> TO <HANDLE>". The form is then filled in and parsed by the strict grammar, so a reading
-holds only orders that the grammar allows.
+The line is split into clauses, and each clause is matched against a form of order. The filled-in
+form is then parsed by the strict grammar.
 """
 
 import re
@@ -47,7 +46,7 @@ class _Step(NamedTuple):
 class Reader:
     """Parses one block of orders that may be written in everyday words.
 
-    A Reader may do only a limited amount of work. After that, it treats new lines as unreadable.
+    Once its allowance of work is spent, it treats new lines as unreadable.
     """
 
     def __init__(
@@ -65,10 +64,7 @@ class Reader:
         self._readings: dict[str, list[Reading]] = {}
 
     def learn_names(self, orders: Sequence[Order]) -> bool:
-        """Adds the names that `orders` create to the known names.
-
-        Returns True if the names have changed, so that earlier lines must be read again.
-        """
+        """Learns the names that `orders` create. Returns whether earlier lines must be reread."""
         known, self._names, self._naming_orders = self._names, None, orders
         if known is None or known.all == self.names.all:
             return False
@@ -110,10 +106,7 @@ class Reader:
         return sorted(best, key=lambda reading: [order.text for order in reading])
 
     def _readings_of(self, cuts: Sequence[_Cut]) -> Iterator[tuple[int, Reading]]:
-        """Yields each way to turn the clauses into orders, as (number of defaults used, orders).
-
-        A default stands in for a value that the player left out.
-        """
+        """Yields each way to turn the clauses into orders, as (number of defaults used, orders)."""
         clauses = _completed(cuts)
         if clauses is None:
             return
@@ -133,10 +126,7 @@ class Reader:
         return [value.text for value in self.sentence(slot.default).values(slot.kind, 0)]
 
     def _orders(self, cuts: Sequence[_Cut], clauses: Sequence[Clause]) -> Reading:
-        """Turns the clauses of one line into orders.
-
-        Raises ParseError if an order is invalid, or if one of the orders would replace another.
-        """
+        """Turns the clauses of one line into orders."""
         tasks: list[list[_Step]] = []
         by_unit: dict[str, list[_Step]] = {}
         for cut, clause in zip(cuts, clauses, strict=True):
@@ -152,10 +142,9 @@ class Reader:
         return orders
 
     def _looked_up(self, form: Form, actor: str, values: list[str]) -> list[str]:
-        """Converts the values that depend on the game's state, and returns the whole list.
+        """Returns `values`, after converting those that depend on the game's state.
 
-        For example, if a square is just north of the unit `actor`, it becomes the direction N.
-        Raises ParseError if a value cannot be converted.
+        For example, the square just north of `actor` becomes the direction N.
         """
         meant = list(values)
         for n, slot in enumerate(form.slots):
@@ -182,16 +171,14 @@ class Reader:
         return orders
 
     def _parse(self, form: Form, values: Sequence[str], opening: str = "") -> Order:
-        """Fills in the blanks of `form` with `values`, and parses the result as an order.
-
-        Names are put in quotes only if they need them.
-        """
+        """Fills in the blanks of `form` with `values`, and parses the result as an order."""
 
         def plain(found: re.Match[str]) -> str:
             has_keyword = not self.parser.keywords.isdisjoint(found[1].upper().split())
             return f'"{found[1]}"' if has_keyword or re.search("[0-9]", found[1]) else found[1]
 
         text = opening + _filled(form, values)
+        # First try with quotes only around the names that seem to need them.
         with suppress(ParseError):
             return self.parser.parse(re.sub("«(.*?)»", plain, text))
         return self.parser.parse(re.sub("[«»]", '"', text))
@@ -208,10 +195,7 @@ class _Search:
         self.steps = 0
 
     def cuts(self, position: int, previous: Clause | None, verb: Phrase) -> Iterator[list[_Cut]]:
-        """Yields each way to divide the line into clauses from `position` on.
-
-        `previous` is the clause just before `position`. `verb` is the last verb that was typed.
-        """
+        """Yields each way to divide the line into clauses from `position` on."""
         start = position
         while start < len(self._words) and self._words[start] in SEPARATORS:
             start += 1
@@ -260,10 +244,7 @@ def _clash(orders: Sequence[Order]) -> bool:
 def _with_verb_understood(
     previous: Clause | None, separators: tuple[str, ...], clause: Clause
 ) -> Clause:
-    """Returns `clause`, with its verb filled in if the player left the verb out after "then".
-
-    For example, the "north" in "claim then north" gets the verb MOVE.
-    """
+    """Fills in a verb left out after "then", such as MOVE in "claim then north"."""
     form = clause.form
     starts_afresh = previous and "then" in separators and not previous.has_object
     if starts_afresh and not clause.has_verb and form.verb_optional and form.actor is not None:
@@ -300,8 +281,7 @@ def _fits_list(previous: Clause, verb: Phrase, item: Clause) -> bool:
 def _completed(cuts: Sequence[_Cut]) -> list[Clause] | None:
     """Returns the line's clauses, with missing values copied in from neighbouring clauses.
 
-    In "give 5K and 2 iron to abysia", for example, both gifts go to abysia. Returns None if the
-    meaning is unclear.
+    In "give 5K and 2 iron to abysia", both gifts go to abysia.
     """
     clauses = [cut.clause for cut in cuts]
     for n in range(len(clauses) - 1, 0, -1):
@@ -320,10 +300,7 @@ def _completed(cuts: Sequence[_Cut]) -> list[Clause] | None:
 
 
 def _borrowing(clause: Clause, other: Clause, *, from_later: bool) -> Clause:
-    """Returns `clause` with its missing values copied from `other`, a neighbouring clause.
-
-    `from_later` says whether `other` comes after `clause` in the line.
-    """
+    """Returns `clause` with its missing values copied from `other`, a neighbouring clause."""
     lent = {(s.kind, s.keyword): v for s, v in zip(other.form.slots, other.values, strict=True)}
     values = list(clause.values)
     for n, slot in enumerate(clause.form.slots):
@@ -341,10 +318,7 @@ def _optional_parts(clause: Clause) -> set[str]:
 
 
 def _rank(cuts: Sequence[_Cut], defaults: int) -> tuple[int, ...]:
-    """Returns a sort key for one reading of a line. The most straightforward reading sorts first.
-
-    `defaults` is the number of missing values that had to be filled with a default.
-    """
+    """Returns a sort key for one reading of a line. The plainest reading sorts first."""
     clauses = [cut.clause for cut in cuts]
     return (
         not clauses[0].has_sure_verb,
@@ -357,10 +331,7 @@ def _rank(cuts: Sequence[_Cut], defaults: int) -> tuple[int, ...]:
 
 
 def _copies(clause: Clause) -> Iterator[tuple[str, list[str]]]:
-    """Yields (unit, values) for each separate order that a clause stands for.
-
-    For example, "A1 and A2 move north" stands for two orders.
-    """
+    """Yields (unit, values) for each order in a clause: "A1 and A2 move north" gives two."""
     given = zip(clause.form.slots, clause.values, strict=True)
     times = next((int(value) for slot, value in given if value and slot.kind == TIMES), 1)
     if not 0 < times <= _MOST_COPIES:

@@ -1,7 +1,4 @@
-"""How each kind of token in common.lark is spelt, and what error messages call it.
-
-For example, north-east is spelt NE, and an error message calls it "a direction".
-"""
+"""How each kind of token in common.lark is spelt, and what error messages call it."""
 
 import re
 from collections.abc import Callable

@@ -49,10 +49,7 @@ class _Typed(NamedTuple):
 
 
 class _Metered:
-    """A wrapper that limits how much work a parser does on one block of orders.
-
-    It counts the characters parsed, and raises PbemError when there are too many.
-    """
+    """A wrapper that limits how much work a parser does on one block of orders."""
 
     def __init__(self, reader: Reader) -> None:
         parser, self.readings = reader.parser, reader.readings
@@ -78,10 +75,7 @@ class _Metered:
 
 
 def statements_of(reader: Reader, lines: Iterable[str]) -> list[Statement]:
-    """Parses a player's lines into Statements.
-
-    It splits off comments, and rejoins orders that a mail program wrapped.
-    """
+    """Parses a player's lines into Statements, rejoining orders that a mail program wrapped."""
     parser = _Metered(reader)
     typed = _typed_lines(parser, lines)
     statements = []
@@ -123,10 +117,7 @@ def _typed_lines(parser: _Metered, lines: Iterable[str]) -> list[_Typed]:
 
 @lru_cache(64)  # a line is looked at again to see whether it was wrapped
 def _parts(line: str) -> tuple[str, bool, str]:
-    """Splits a line into (the order's text, whether it starts with @, its comment).
-
-    An @ marks an order that repeats every turn.
-    """
+    """Splits a line into (the order's text, whether an @ makes it repeat, its comment)."""
     match = _BEFORE_COMMENT.match(line)
     text = match[0] if match else line
     comment = line[len(text) :].lstrip(";/ ")
@@ -151,10 +142,7 @@ def _read(parser: _Metered, typed: _Typed) -> Statement:
 
 
 def _read_with_wraps(parser: _Metered, typed: Sequence[_Typed]) -> tuple[Statement, int]:
-    """Parses the statement that starts at `typed[0]`. Returns (statement, lines used).
-
-    If a mail program wrapped the statement over several lines, they are joined again.
-    """
+    """Parses the first statement, joining any wrapped lines. Returns (statement, lines used)."""
     best = latest = _read(parser, typed[0])
     if isinstance(best.parsed, ParseError):
         parser.readings(best.text)  # before the next line's, as the allowance of work may run out
@@ -176,11 +164,8 @@ def _read_with_wraps(parser: _Metered, typed: Sequence[_Typed]) -> tuple[Stateme
 
 
 def _may_continue(parser: _Metered, joined: str, before: str, after: str, unfinished: bool) -> bool:
-    """Whether the line `after` may be the rest of an order that a mail program wrapped.
-
-    `before` is the previous line. `joined` is the order so far, and `unfinished` is True if it is
-    incomplete.
-    """
+    """Whether the line `after` may be the rest of an order that a mail program wrapped."""
+    # `joined` is the order so far, and `before` is its last line.
     text, repeats, _ = _parts(after)
     word = text.partition(" ")[0]
     is_verb = word.upper() in parser.verbs

@@ -1,7 +1,4 @@
-"""Makes hints for lines that are unreadable or ambiguous.
-
-A suggested order is only shown to the player, and is never filed.
-"""
+"""Makes hints for unreadable or ambiguous lines. A suggested order is shown, but never filed."""
 
 import re
 from itertools import islice, product
@@ -23,10 +20,7 @@ _JOINT = re.compile(r"[,.]? (?:and |then )+|[,.] ", re.IGNORECASE)
 
 
 def has_lookalike(text: str) -> bool:
-    """Whether `text` seems to have a letter typed for a digit in a unit's number.
-
-    For example, "Cl" for "C1".
-    """
+    """Whether a unit's number seems to have a letter typed for a digit, as in "Cl" for "C1"."""
     return bool(_LOOKALIKE.search(text))
 
 
@@ -69,10 +63,7 @@ def _known_words(reader: Reader) -> set[str]:
 
 
 def _unknown(sentence: Sentence, known: set[str]) -> list[int]:
-    """Returns the positions of the words that may be misspelt.
-
-    These are the words that are not numbers, known words or abbreviations of known words.
-    """
+    """Returns the positions of the words that may be misspelt."""
     stems = set(map(stem, known))
     return [
         position
@@ -117,10 +108,7 @@ def furthest_stop(reader: Reader, text: str) -> Stop | None:
 
 
 def advice(reader: Reader, text: str, column: int) -> str:
-    """Returns advice on fixing a bad line, or "" if there is none.
-
-    The game's own advice is tried first, and then general advice such as "Write one order a line".
-    """
+    """Returns advice on fixing a bad line, or "" if there is none."""
     if found := reader.parser.advice(text, column):
         return found
     wording, words = reader.parser.wording, phrase_of(text[:_LONGEST_LINE])
@@ -135,14 +123,11 @@ def advice(reader: Reader, text: str, column: int) -> str:
 
 
 def order_in_comment(reader: Reader, text: str, comment: str) -> Reading:
-    """Returns any orders that can be read in `comment`, alone or as a continuation of `text`.
-
-    `text` is the part of the line before the ";". A ";" starts a comment, but the writer may have
-    meant it to separate two orders.
-    """
+    """Returns any orders that can be read in `comment`, alone or as a continuation of `text`."""
     words = phrase_of(comment[:_LONGEST_LINE])
     if not any(form.verbs.occur_in(words) for form in reader.parser.wording.forms):
         return ()
+    # The writer may have meant ";" to separate two orders, not to start a comment.
     readings = reader.readings(comment.replace(";", ","))
     readings = readings or reader.readings(f"{text}, {comment.replace(';', ',')}")
     return readings[0] if readings else ()

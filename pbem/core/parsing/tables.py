@@ -1,7 +1,4 @@
-"""Makes a Lark parser for a grammar.
-
-To save time, it uses prebuilt parse tables if the wheel includes them.
-"""
+"""Makes a Lark parser for a grammar, using the wheel's prebuilt tables to save time."""
 
 import re
 from collections.abc import Sequence
@@ -33,10 +30,7 @@ def make_parser(
 
 
 def prebuild_tables(grammar: str, import_paths: Sequence[str]) -> tuple[str, str]:
-    """Builds a grammar's parse tables in advance, to be shipped in the pbem package.
-
-    Returns (file name, text) for a Python file that holds the tables.
-    """
+    """Returns (name, text) of a Python file of the grammar's parse tables, to ship in the wheel."""
     lark, keywords = _analyse(grammar, import_paths, None)
     data, memo = lark.memo_serialize([TerminalDef, Rule])
     data["options"] |= {"edit_terminals": None, "import_paths": []}

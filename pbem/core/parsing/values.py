@@ -30,10 +30,8 @@ class Value(NamedTuple):
 
 
 def may_need_quotes(name: str) -> str:
-    """Wraps a name in « and » to mark that it may need quotes. A plain word is left alone.
-
-    The marks are removed or turned into quotes when the order is parsed.
-    """
+    """Wraps a name in « and » to mark that it may need quotes. A plain word is left alone."""
+    # The marks are removed or turned into quotes when the order is parsed.
     return name if re.fullmatch(r"[\w'.,+-]+", name) else f"«{name}»"
 
 
@@ -55,10 +53,7 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Finds the things of this kind that are named exactly `called`.
-
-        Returns the text that stands for each one in an order.
-        """
+        """Returns the text that an order uses for each thing of this kind named `called`."""
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
         return [written for written, name in names.items() if name == called]
@@ -109,10 +104,7 @@ class Sentence:
         return self._found[position].start()
 
     def values(self, kind: str, start: int) -> list[Value]:
-        """Lists the values of the given kind that can be read starting at word number `start`.
-
-        Only the longest matches are returned.
-        """
+        """Lists the longest values of the given kind that begin at word number `start`."""
         if start >= len(self.words):
             return []
         if (kind, start) not in self._values:
@@ -123,17 +115,13 @@ class Sentence:
         return self._values[kind, start]
 
     def _skipping(self, start: int, *phrases: Phrase) -> int:
-        """Skips one of `phrases` at position `start`, and returns the position after the phrase.
-
-        Returns `start` if none of the phrases is there.
-        """
         ends = (start + len(p) for p in phrases if self.words[start : start + len(p)] == p)
         return next(ends, start)
 
     def _described(self, kind: str, start: int) -> Iterator[Value]:
         """Yields each value of the given kind that begins at word number `start`.
 
-        A descriptive word beside the value is skipped: "explorer C2" gives the value C2.
+        For example, "explorer C2" gives the value C2.
         """
         titles = self.wording.titles.get(kind, _NONE)
         for begin in (start, *titles.ends(self.words, start)):
@@ -188,18 +176,12 @@ class Sentence:
         return [may_need_quotes(name) for name in found]
 
     def _synonyms(self, words: Phrase) -> list[str]:
-        """Looks up a phrase in the table of synonyms, and returns its standard words.
-
-        It tries the phrase as typed, then with the last word made singular.
-        """
+        """Returns the standard words for a phrase, from the table of synonyms."""
         synonyms, singular = self.wording.synonyms, (*words[:-1], stem(words[-1]))
         return [synonyms[phrase] for phrase in (words, singular) if phrase in synonyms]
 
     def _numbered(self, kind: str, words: Phrase) -> list[str]:
-        """Reads words as a unit's number, and returns a list such as ["A1"], or [] on failure.
-
-        It accepts "A1", "A 1", "army 1", "army #1", "army one" and "1st army".
-        """
+        """Reads a unit's number: "army #1", "army one" and "1st army" all give ["A1"]."""
         letter = self.wording.letters[kind]
         titles = {(letter.lower(),), *self.wording.titles.get(kind, _NONE).all}
         words = words[:1] + tuple(word for word in words[1:-1] if word not in "#-") + words[1:][-1:]
@@ -228,10 +210,7 @@ class Sentence:
         return list(dict.fromkeys(found))
 
     def _routes(self, start: int) -> list[Value]:
-        """Lists the routes that the words from `start` could mean.
-
-        A route is a list of directions, each perhaps with a count: "2 hexes north, then NE twice".
-        """
+        """Lists the routes that begin at word `start`, such as "2 hexes north, then NE twice"."""
         routes: list[Value] = []
         unfinished: dict[int, dict[str, None]] = {start: {"": None}}
         for position in range(start, len(self.words)):

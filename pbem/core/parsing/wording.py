@@ -121,10 +121,7 @@ def _verbs(text: str) -> Phrases:
 
 
 def _merged(files: Iterable[str]) -> _File:
-    """Merges the texts of several wording files.
-
-    Word lists or tables that have the same name are combined.
-    """
+    """Merges the texts of several wording files, combining lists or tables of the same name."""
     merged: dict[str, Any] = {}
     for text in files:
         for key, value in tomllib.loads(text).items():
@@ -143,10 +140,7 @@ class Wording:
         grammar_forms: Callable[[set[str]], Iterable[str]],
         verbs: Iterable[str],
     ) -> None:
-        """Reads the everyday words and phrases that players may use in orders.
-
-        Each item of `files` is the text of a TOML file, not its path.
-        """
+        """Reads the everyday words that players may use. `files` holds TOML texts, not paths."""
         file = _merged(files)
         self._links = file.links
         self.fillers, self.openers = _phrases(file.fillers), _phrases(file.openers)
@@ -199,10 +193,7 @@ class Wording:
 
 
 def _entry_for(form: str) -> _FormEntry:
-    """Makes the default wording for a form of order, such as "GIVE <number> TO <HANDLE>".
-
-    The form's opening keywords become the verb, in this case "give".
-    """
+    """Makes the default wording for a form of order, using its opening keywords as the verb."""
     opening = re.split(r" (?:[A-Z]+ )?<", form)[0]
     return _FormEntry(form, opening.lower())
 

@@ -48,10 +48,7 @@ def stem(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def number_of(words: Phrase) -> int | None:
-    """Reads words as a number, or returns None if they are not a number.
-
-    It accepts "5", "five", "5x", "x5", "twice", "50 000", "1.5k" and "two hundred and fifty".
-    """
+    """Reads words as a number if it can, such as "5x", "twice", "1.5k" or "two hundred"."""
     text = " ".join(words)
     if text in _IDIOMS:
         return _IDIOMS[text]
@@ -81,9 +78,6 @@ def _spelt_out(words: list[str]) -> int | None:
 
 
 def place_of(words: Phrase) -> str:
-    """Reads words as coordinates, such as "6,9", or returns "" if they are not coordinates.
-
-    It accepts "6,9", "6, 9", "6.9" and "6-9".
-    """
+    """Reads coordinates such as "6, 9" or "6-9" and returns "6,9". Other words give ""."""
     found = re.fullmatch(_PLACE, " ".join(words))
     return f"{found[1]},{found[2]}{'u' if found[3] else ''}" if found else ""

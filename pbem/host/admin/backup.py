@@ -1,7 +1,4 @@
-"""Backs up a site to one file.
-
-The file is a copy of the database, to which the site's settings and templates are added.
-"""
+"""Backs up a site to one file: a copy of the database, with the settings and templates added."""
 
 from contextlib import closing
 from pathlib import Path
@@ -29,10 +26,7 @@ _PATTERNS = (
 
 
 def back_up(site: Site, target: Path) -> None:
-    """Writes a backup of the site to `target`.
-
-    The backup has a temporary name until it has been checked for damage.
-    """
+    """Writes a backup of the site to `target`, and checks it for damage."""
     with written_whole(target, _check_target) as partial:
         site.store.db.copy_to(partial)
         try:
@@ -65,11 +59,8 @@ def check_for_damage(store: Store) -> None:
 
 
 def _keep_damaged(partial: Path, target: Path) -> Path | None:
-    """Renames a damaged backup to TARGET.damaged, and returns the new path.
-
-    The backup is worth keeping, because some of its games may be sound. If TARGET.damaged already
-    exists and must not be overwritten, this renames nothing and returns None.
-    """
+    """Renames a damaged backup to TARGET.damaged if it can, and returns the new path."""
+    # It is worth keeping, because some of its games may be sound.
     kept = target.with_name(f"{target.name}.damaged")
     if kept.exists() and not _is_replaceable(kept):
         return None
@@ -94,15 +85,12 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def unpack_files(store: Store, folder: Path) -> bool:
-    """Moves the files stored in a backup into `folder`, and returns whether there were any.
-
-    A file that already exists is not overwritten. The [commands] and [publish] tables of the
-    restored pbem.toml are commented out.
-    """
+    """Moves the files stored in a backup into `folder`, and returns whether there were any."""
     files = memos.PACKED_FILE.by_name(store)
     for name, data in files.items():
         path = folder / name
         if path.resolve().is_relative_to(folder.resolve()) and not path.exists():
+            # The [commands] and [publish] tables of pbem.toml are commented out.
             write_private(path, _disarmed(data) if _is_site_settings(path, folder) else data)
         memos.PACKED_FILE.forget(store, name)
     return bool(files)

@@ -1,7 +1,6 @@
 """Runs the GM's own shell commands: `after_turn`, `after_publish` and `after_tick`.
 
-These commands can be set only in pbem.toml. Each command goes to the shell exactly as written.
-Facts about the game are passed in environment variables.
+They can be set only in pbem.toml. Each goes to the shell exactly as written.
 """
 
 import os
@@ -49,10 +48,7 @@ def run_owed_commands(site: Site) -> None:
 
 
 def _run_after_publish(site: Site) -> None:
-    """Runs the site's `after_publish` command if the public pages have changed.
-
-    If the command fails, a later tick tries again.
-    """
+    """Runs the site's `after_publish` command if the pages have changed since it last succeeded."""
     owed, topic = memos.UPLOAD_OWED.get(site.store), Topic("after_publish_failed")
     if not owed or _waits_for_a_regular_tick(site, topic):
         return
@@ -68,10 +64,7 @@ def _run_after_publish(site: Site) -> None:
 
 
 def _run_after_turns(site: Site) -> None:
-    """Runs the GM's `after_turn` command once for each new turn.
-
-    If the command fails, it is tried again later.
-    """
+    """Runs the GM's `after_turn` command for each turn for which it has not yet succeeded."""
     if not memos.COMMAND_OWED.by_name(site.store):
         return
     # The lock keeps a command that calls pbem from starting itself, and two ticks from sharing one.
@@ -84,11 +77,7 @@ def _run_after_turns(site: Site) -> None:
 
 
 def _waits_for_a_regular_tick(site: Site, failure: Topic) -> bool:
-    """Whether a shell command must wait for the next regular tick.
-
-    It must if it failed last time, and this is an extra tick. `failure` is the topic of the
-    command's alarm.
-    """
+    """Whether a shell command must wait for the next regular tick."""
     # The command might be slow to fail again, which would delay the answers to players.
     return site.is_extra_tick and has_alarm(site, failure)
 
@@ -105,11 +94,9 @@ def _run_after_turns_of(site: Site, game: str) -> None:
 
 
 def _run(site: Site, line: str, **facts: str) -> None:
-    """Runs the shell command `line`, with `facts` as extra environment variables.
-
-    The site is unlocked meanwhile, so that the command can call pbem and other ticks can run.
-    """
+    """Runs the shell command `line`, with `facts` as extra environment variables."""
     seconds = site.settings.commands.timeout
+    # Unlock the site, so that the command can call pbem and other ticks can run.
     with site.unlocked(), TemporaryFile() as output:
         process = subprocess.Popen(
             line,

@@ -23,10 +23,7 @@ def require_deletable(site: Site, game: Game) -> None:
 
 
 def delete_game(site: Site, game: Game) -> None:
-    """Deletes the game and its game.toml.
-
-    If the game had not started, everybody who signed up is told that it is called off.
-    """
+    """Deletes the game and its game.toml. If it had not started, tells those who signed up."""
     require_deletable(site, game)
     with site.transaction():
         hopefuls = _hopefuls(site, game) if game.phase == "forming" else []
@@ -43,10 +40,7 @@ def delete_game(site: Site, game: Game) -> None:
 
 
 def _hopefuls(site: Site, game: Game) -> list[str]:
-    """Returns the addresses of a game's players, observers and waiting list.
-
-    These are the people to tell that the game is called off.
-    """
+    """Returns the addresses of a game's players, observers and waiting list."""
     store = site.store
     # A player is left out if their welcome mail was never sent.
     untold = {m.recipient for m in store.outbox.unsent_for(game.name) if m.kind == "welcome"}

@@ -1,7 +1,4 @@
-"""The checks that `pbem doctor` runs. They change nothing on the site.
-
-For example, they read the settings, and send and fetch a test mail.
-"""
+"""The checks that `pbem doctor` runs. They change nothing on the site."""
 
 import os
 import time
@@ -56,11 +53,9 @@ class Finding(Struct, frozen=True):
 
 
 def examine(site: Site) -> Iterator[Finding]:
-    """Runs the checks of `pbem doctor`, then reports the site's unsolved troubles.
-
-    Some checks are slow, so each result is yielded as soon as it is ready.
-    """
+    """Runs the checks of `pbem doctor`, then reports the site's unsolved troubles."""
     all_sound = True
+    # Some checks are slow, so each result is yielded as soon as it is ready.
     for finding in _checks(site):
         all_sound &= finding.sound
         yield finding
@@ -156,10 +151,7 @@ def _game(site: Site, game: Game) -> str:
 
 
 def _world(site: Site, game: Game) -> str:
-    """Checks that the game's world can be made with room for the expected players.
-
-    Returns a sentence for the GM, such as "It has room for the bots and 3 people."
-    """
+    """Checks that the game's world has room for its players, and returns a sentence for the GM."""
     hosting, seated = read_settings(site, game).hosting, len(site.store.players.of(game.name))
     people = max(seated, hosting.start_at if hosting.open else 0, 1)
     try_world(site, game, people)

@@ -33,8 +33,5 @@ class EditChecker:
         return check_edit(self._site, self._game, self._before, changes)
 
     def check_text(self, text: str) -> Edit | None:
-        """Checks the GM's edits to the game's state, and returns None if nothing would change.
-
-        `text` is an edited copy of what `state_as_text` returned.
-        """
+        """Checks the GM's edited copy of `state_as_text`. Returns None if nothing would change."""
         return check_edit(self._site, self._game, self._before, read_edited(self._tree, text))

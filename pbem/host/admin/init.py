@@ -46,8 +46,7 @@ def _find_provider(name: str, address: str) -> Provider | None:
 def init_site(folder: Path, address: str = "", gm: str = "", provider: str = "") -> NewSite:
     """Creates a site's missing files. It never overwrites a file.
 
-    If the folder's database is a backup, the site is restored from it, and any game whose deadline
-    has passed is paused.
+    If the folder's database is a backup, the site is restored from it.
     """
     address, gm = (checked_address(text) if text else "" for text in (address, gm))
     preset = _find_provider(provider, address)

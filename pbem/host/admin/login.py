@@ -20,8 +20,7 @@ _MARKS = "\"'{}<> \t\r\n"  # that may come along with a pasted value
 def log_in(site: Site, client_id: str, tenant: str, show: Callable[[str, str], None]) -> str:
     """Signs the mailbox in to Microsoft, and returns the name of the account.
 
-    `show` is called with a web address and the code that the GM must type there. If `client_id` or
-    `tenant` is empty, the value from the last sign-in is used.
+    `show` is called with a web address and the code that the GM must type there.
     """
     imap, smtp = site.settings.imap, site.settings.smtp
     if not (imap.uses_sign_in or smtp.uses_sign_in):

@@ -32,7 +32,7 @@ class UnsentMail(Struct, frozen=True):
 def chosen_mail(site: Site, words: Sequence[str]) -> list[Outgoing]:
     """The unsent mail that matches `words`, the arguments that the GM gave to `pbem outbox`.
 
-    For example, ["dropped", "press"] selects all dropped press, and ["12"] selects message 12.
+    For example, ["dropped", "press"] selects all dropped press.
     """
     mails = site.store.outbox.unsent()
     numbers = _numbers(words)
@@ -102,10 +102,7 @@ def withdraw_mail(site: Site, words: Sequence[str]) -> int:
 
 
 def retry_mail(site: Site, words: Sequence[str]) -> int:
-    """Queues the unsent messages that match `words` for another try, and returns how many.
-
-    With no `words`, it queues every message that has failed.
-    """
+    """Queues the unsent mail that matches `words` for another try, and returns how many."""
     mails = [mail for mail in chosen_mail(site, words) if words or _has_failed(site, mail)]
     if words and not mails:
         raise Refusal("no_such_mail", words=words)

@@ -23,11 +23,7 @@ class World(NamedTuple):
 
 
 def starting_world(site: Site, game: Game) -> World:
-    """The game's world at turn 0.
-
-    If the game has not started, this is the world that `pbem start` would make. If too few have
-    joined to start, it is a world for the usual number of players.
-    """
+    """Returns the game's world at turn 0, or a trial world if the game has not started."""
     ruleset, rules = game_rules(site, game.name)
     if game.phase != "forming":
         first = site.store.history.standing(game.name, 0)[0]
@@ -50,7 +46,7 @@ def starting_world(site: Site, game: Game) -> World:
 def preview(site: Site, game: Game, form: str) -> bytes:
     """Draws the GM's report of the game's starting world, in the format `form`.
 
-    Warnings about the world, such as an unfair start, are added to `site.warnings`.
+    Warnings about the world are added to `site.warnings`.
     """
     from pbem.report.gm import GmReport
 
@@ -62,10 +58,7 @@ def preview(site: Site, game: Game, form: str) -> bytes:
 
 
 def write_scenario(site: Site, game: Game, path: Path) -> list[Path]:
-    """Writes the game's starting world as a scenario, and returns the paths of the files.
-
-    It refuses if one of the files already exists with different contents.
-    """
+    """Writes the game's starting world as a scenario, and returns the paths of the files."""
     from pbem.loading.scenario_writing import scenario_files
 
     scenarios_of(game_rules(site, game.name)[0])

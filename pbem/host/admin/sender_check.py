@@ -17,8 +17,7 @@ _MOST_READ = 200
 def check_verified_by(site: Site, fetched: Iterable[bytes]) -> str:
     """Checks that the `verified_by` setting would accept the senders of recent mail.
 
-    `fetched` is new mail to check along with the stored mail. Returns a sentence for the GM if the
-    check passes, and raises a PbemError if it fails.
+    Returns a sentence for the GM if the check passes.
     """
     trusted = site.settings.verified_by
     verdicts: dict[str, list[Verdict]] = {}

@@ -86,11 +86,7 @@ def game_statuses(site: Site, name: str | None = None) -> list[GameStatus]:
 
 
 def _status_with_troubles(site: Site, name: str, troubles: list[Trouble]) -> GameStatus:
-    """Returns the named game's status, adding the `troubles` that affect it.
-
-    A trouble of the whole site affects every game. If the game cannot be read, the status is blank
-    and its phase is "damaged".
-    """
+    """Returns the named game's status, with the `troubles` of that game and of the whole site."""
     troubles = [found for found in troubles if found.game in ("", name)]
     if not any(found.code == damage_topic(name).code for found in troubles):
         try:
@@ -157,10 +153,7 @@ def _next_deadlines(site: Site, game: Game) -> list[datetime]:
 
 
 def filed_orders(site: Site, game: Game, player: str, turn: int | None = None) -> list[str]:
-    """Returns a player's orders for `turn`, which defaults to the next turn.
-
-    For a past turn, it returns the orders that were used when the turn ran.
-    """
+    """Returns the orders that a player has on file for a coming turn, or used in a past turn."""
     handle = find_player(site, game, player).handle
     if turn is None or turn > game.turn:
         return orders_on_file(site, game, handle, turn or game.next_turn) or []

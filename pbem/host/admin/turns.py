@@ -1,7 +1,6 @@
 """Runs a turn now, or undoes a turn, at the GM's command.
 
-Both actions first handle the waiting mail by calling `take_mail`. That function is passed in,
-because it belongs to a higher layer.
+`take_mail` is passed in because it belongs to a higher layer.
 """
 
 from collections.abc import Callable
@@ -29,7 +28,7 @@ def running_game(site: Site, name: str) -> Game:
 class SeenTurn(NamedTuple):
     """Records which turn of a game was next when the GM typed `pbem run`.
 
-    This is needed because a tick may run that turn while the command waits for the site's lock.
+    A tick may run that turn while the command waits for the site's lock.
     """
 
     game: str
@@ -62,10 +61,7 @@ def require_next(game: Game, turn: int) -> None:
 
 
 def run_now(site: Site, name: str, turn: int, take_mail: TakeMail) -> Game | None:
-    """Handles the waiting mail and runs `turn`, whether or not it is due.
-
-    Returns the game as it is after the turn, or None if that turn had run already.
-    """
+    """Handles the waiting mail and runs `turn`, due or not. Returns None if it had run already."""
     game = find_game(site, name)
     if turn <= game.turn:
         return None

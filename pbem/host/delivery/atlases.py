@@ -24,10 +24,7 @@ def _drawn(site: Site, game: Game, handle: str) -> Attachment:
 
 
 def asked_for(site: Site, mail: Outgoing) -> Attachment:
-    """Draws the atlas that a player asked for with #atlas, and returns it as an attachment.
-
-    If drawing fails, this raises an error, and the mail is tried again later.
-    """
+    """Draws the atlas that a player asked for with #atlas, and returns it as an attachment."""
     topic = Topic("no_atlas", mail.game, mail.player)
     try:
         drawn = attempt(site, topic, lambda: _drawn(site, find_game(site, mail.game), mail.player))
@@ -39,10 +36,7 @@ def asked_for(site: Site, mail: Outgoing) -> Attachment:
 
 
 def for_report(site: Site, mail: Outgoing, game: Game) -> list[Attachment]:
-    """Draws the atlas to attach to a report, if the player asked for atlases with their reports.
-
-    Only the latest turn's report gets an atlas. Returns a list of one attachment, or an empty list.
-    """
+    """Draws the atlas for the latest turn's report, if the player gets atlases with reports."""
     is_latest = mail.kind in (Kind.REPORT, Kind.COPY) and mail.turn == game.turn
     if is_latest and comes_with_reports(site, mail.game, mail.player):
         # If drawing fails, the report goes without the atlas and the GM is told.

@@ -1,8 +1,9 @@
 """Chooses which mail to send, and in what order, within the daily limit of messages.
 
-Reports and alerts come first, and room is kept for the reports due in the next 24 hours. Out of
-what remains of the limit, each game gets two quotas, called shares: one for urgent mail and a
-smaller one for mail that can wait. A busy game cannot use up another game's shares.
+Reports and alerts come first. Room is kept for the reports due in the next 24 hours.
+
+Each game gets two shares of the rest: one for urgent mail, and a smaller one for other mail. A busy
+game cannot use up another game's shares.
 """
 
 from collections import Counter
@@ -55,8 +56,7 @@ def priority(kind: str) -> Priority:
 def next_batch(site: Site, tried: Collection[int]) -> list[Outgoing]:
     """Returns the due mail that fits within the daily limit, skipping the ids in `tried`.
 
-    To make room, an unsent receipt may be erased if the same player has a newer one waiting. If
-    some mail still does not fit, an alarm is raised.
+    To make room, it may erase an unsent receipt if the same player has a newer one waiting.
     """
     due = [m for m in site.store.outbox.waiting() if m.due <= site.now and m.id not in tried]
     batch = _affordable(site, due) if due and site.settings.limits.messages_a_day else due
@@ -72,15 +72,13 @@ def next_batch(site: Site, tried: Collection[int]) -> list[Outgoing]:
 
 
 class _Ledger(Struct):
-    """Tracks how many more messages may be sent under the daily limit.
-
-    It also counts the messages sent for each game and each player in the last 24 hours.
-    """
+    """Tracks how many more messages may be sent under the daily limit."""
 
     left: int
     reserved: int = 0
     shares: dict[tuple[str, Priority], int] = {}
     seats: dict[str, list[str]] = {}
+    # These count the messages sent in the last 24 hours.
     by_game: Counter[tuple[str, Priority]] = field(default_factory=Counter)
     by_seat: Counter[tuple[str, str, Priority]] = field(default_factory=Counter)
 
@@ -96,10 +94,7 @@ class _Ledger(Struct):
         return self.left > self.reserved + self._kept_for_games(mail) + self._kept_for_seats(mail)
 
     def _kept_for_games(self, mail: Outgoing) -> int:
-        """Returns how much of the daily limit is kept for other games and more urgent mail.
-
-        Returns 0 if `mail` fits in its own game's share.
-        """
+        """Returns how much of the daily limit is kept for other games and more urgent mail."""
         rank = priority(mail.kind)
         # A mail that fits in its own game's share need leave nothing for the other shares.
         if self.by_game[mail.game, rank] < self.shares.get((mail.game, rank), 0):
@@ -169,10 +164,7 @@ def _turns_within_a_day(site: Site, game: Game) -> int:
 
 
 def _taking_turns(due: list[Outgoing], ledger: _Ledger) -> list[Outgoing]:
-    """Sorts the mail by priority.
-
-    Mail of equal priority alternates between games, and between the players of each game.
-    """
+    """Sorts the mail by priority, then alternates between games and between their players."""
     by_seat, by_game = ledger.by_seat.copy(), ledger.by_game.copy()
     in_game, in_site = {}, {}
     for mail in due:
