@@ -1,7 +1,7 @@
 """Finds the warnings for a receipt by rehearsing the turn with one player's orders.
 
-It uses only the player's view, so it cannot leak a secret. To stay in line with the real turn it
-follows the same list of steps, but skips or replaces those that it cannot run.
+It uses only the player's view, so it cannot leak a secret. It follows the real turn's steps, but
+skips or replaces those that it cannot run.
 """
 
 from collections.abc import Callable, Sequence
@@ -65,10 +65,7 @@ def _adjust_warnings(view: View, turn: Turn) -> None:
 
 
 def imagine(view: View) -> State:
-    """Builds the game state as the player knows it, using only the player's view.
-
-    It holds the player's own faction, and whatever that faction has seen of the rest.
-    """
+    """Builds the game state as the player knows it, using only the player's view."""
     me = msgpack.decode(msgpack.encode(view.faction), type=Faction)
     me.knows = view.knows.copy()
     factions = {me.id: me}
@@ -124,10 +121,7 @@ def _warn_of_held_up_work(turn: Turn, me: Faction) -> None:
 
 
 def _allow_for_meetings(turn: Turn, me: Faction) -> None:
-    """Drops "units are apart" warnings when either unit is moving, since they may meet.
-
-    If the order is a JOIN, MERGE or TRANSFER, it is queued to be tried again.
-    """
+    """Drops "units are apart" warnings when either unit is moving, since they may meet."""
     units: list[Army | Character] = [*me.armies.values(), *me.characters.values()]
     moving = {unit.id for unit in units if unit.route}
     moving |= {c.id for c in me.characters.values() if c.army in moving}

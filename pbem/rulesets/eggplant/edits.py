@@ -1,7 +1,6 @@
 """Applies a GM's changes to a running game.
 
-A GM can schedule an event for a faction ("aim" it), or edit the state. After an edit, this module
-updates whatever depends on the edited values.
+A GM can schedule ("aim") an event for a faction, or edit the state.
 """
 
 from collections.abc import Container
@@ -49,10 +48,8 @@ def _redraw_coasts(before: State, state: State) -> None:
 
 
 def _correct_surveys(before: State, state: State) -> None:
-    """Updates each faction's prospecting results wherever the GM has edited a deposit.
-
-    Without this, a faction would never learn of the change, as it cannot prospect a place twice.
-    """
+    """Updates each faction's prospecting results wherever the GM has edited a deposit."""
+    # A faction cannot prospect a place twice, so it would never learn of the change itself.
     for faction in state.factions.values():
         surveys = faction.knows.surveys
         for place, found in surveys.items():
@@ -61,10 +58,7 @@ def _correct_surveys(before: State, state: State) -> None:
 
 
 def _hand_over_land(before: State, turn: Turn) -> None:
-    """Applies the usual effects of losing a region, wherever the GM has changed the owner.
-
-    For example, the old owner loses its prisoners there, and anything that it had queued there.
-    """
+    """Applies the usual effects of losing a region, wherever the GM has changed the owner."""
     for place, region in list(turn.regions.items()):
         was = before.regions.get(place)
         if was and was.owner and was.owner != region.owner:
@@ -73,10 +67,7 @@ def _hand_over_land(before: State, turn: Turn) -> None:
 
 
 def _look_again(turn: Turn) -> None:
-    """Updates what each faction can see after the GM's edit.
-
-    A faction still remembers whatever its units saw on the march last turn.
-    """
+    """Updates what each faction can see after the GM's edit."""
     earlier = {faction.id: faction.knows.copy() for faction in turn.factions}
     turn.exposed = {f"{c.owner}.{c.id}": c.at for knew in earlier.values() for c in knew.characters}
     for faction in turn.factions:
@@ -85,6 +76,7 @@ def _look_again(turn: Turn) -> None:
     for faction in turn.factions:
         knows, knew = faction.knows, earlier[faction.id]
         sight = knows.last_seen
+        # A faction still remembers what its units saw on the march last turn.
         knows.last_seen = knew.last_seen | sight
         knows.armies = _merged(knew.armies, knows.armies, sight)
         knows.characters = _merged(knew.characters, knows.characters, sight)

@@ -137,10 +137,8 @@ def _design(rules: Rules, where: str, design: Design) -> Iterator[str]:
 
 
 def _is_route(places: Iterable[str]) -> bool:
-    """Whether every place is written as coordinates, such as "12,7" or "12,7u".
-
-    Negative numbers are allowed, as a route may lead off the map.
-    """
+    """Whether every place is written as coordinates, such as "12,7" or "12,7u"."""
+    # Negative numbers are allowed, as a route may lead off the map.
     return all(re.fullmatch("-?[0-9]+,-?[0-9]+u?", place) for place in places)
 
 

@@ -1,7 +1,4 @@
-"""Works out where each unit can go, when it would arrive, and its odds against enemies there.
-
-The atlas writes a march as a list of directions, so the unit takes exactly the route shown.
-"""
+"""Works out where each unit can go, when it would arrive, and its odds against enemies there."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -37,10 +34,7 @@ class _March(NamedTuple):
     def on_to(
         self, place: Place, gait: travel.Gait, regions: Mapping[Place, Region]
     ) -> "_March | None":
-        """Returns a copy of this march, extended by one step into `place`.
-
-        Returns None if the unit could never make that step, as when it would cross too much water.
-        """
+        """Returns this march with one more step into `place`, or None if that is impossible."""
         onward = (*self.afloat, place)
         if not gait.can_stop(regions[place]):
             furthest = max(gait.rules.movement.speeds.values())
@@ -99,15 +93,13 @@ class Marches:
         ]
 
     def attacks(self, army: Army) -> Iterator[Option]:
-        """Yields an ATTACK option for each visible hostile army that this army can soon reach.
-
-        The option shows the route that the army would really take.
-        """
+        """Yields an ATTACK option for each visible hostile army that this army can soon reach."""
         tree = self._tree(army)
         for place in (at for at in tree if at in self._hostile):
             quarry = routing.quarry_in_sight(self._turn, self._me, place)
             if not quarry or not self._turn.hostile(self._me.id, quarry.owner, place):
                 continue
+            # The option shows the route that the army would really take.
             course = routing.plan_chase(self._turn, self._me, army, place)
             if isinstance(course, Reason) or course.route[-1:] != [place]:
                 continue
@@ -144,11 +136,7 @@ class Marches:
         return Reason(odds.code, odds.facts | {"turn": turn})
 
     def _commander_at_hand(self, army: Army) -> Character | None:
-        """Returns a character who could join the army and improve its command, or None.
-
-        The character must be in the same region, belong to no army, and have more Strategy skill
-        than anyone now with this army.
-        """
+        """Returns a character who could join the army here and improve its command, or None."""
         riders = self._turn.riders(army)
         loose = [c for c in self._me.characters.values() if c.at == army.at and not c.army]
         strategists = [c for c in (*riders, *loose) if "Strategy" in c.skills]
@@ -161,10 +149,7 @@ class Marches:
         return self._trees[unit.id]
 
     def _grow_tree(self, unit: Unit) -> dict[Place, Step]:
-        """Finds the unit's quickest known route to each place that it can reach.
-
-        Returns a dict from each destination to the last step of its route.
-        """
+        """Maps each place that the unit can reach to the last step of its quickest known route."""
         regions, gait = self._turn.regions, travel.gait_of(self._turn.rules, self._me, unit)
         closed = self._chart.closed if isinstance(unit, Army) else ()
         # An army's route may end in an enemy's region, but never passes through one.
@@ -183,15 +168,12 @@ class Marches:
             if march and march.turn <= self._view.turn + MOST_TURNS:
                 marches[place] = march
                 arrives = None if march.afloat else march.turn
+                # A march is written as directions, so the unit takes exactly the route shown.
                 tree[place] = Step(before, arrives, direction(before, place))
         return tree
 
     def _arrival(self, army: Army, route: Sequence[Place]) -> int | None:
-        """Returns the turn in which the army would finish the route.
-
-        Returns None if the route crosses unseen land, passes an enemy or is impossible for the
-        army.
-        """
+        """Returns the turn in which the army would finish the route, or None if it may not."""
         regions, gait = self._turn.regions, travel.gait_of(self._turn.rules, self._me, army)
         if any(at not in regions for at in route) or not self._hostile.isdisjoint(route[:-1]):
             return None

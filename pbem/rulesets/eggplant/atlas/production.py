@@ -36,11 +36,7 @@ def by_place(trial: Trial) -> dict[Place, list[Option]]:
 
 
 def _work_for(trial: Trial, order: queueing.Production) -> Work | None:
-    """Returns the item that the order would add to the queue, without really adding it.
-
-    Returns None if the trial turn refuses the order, or if the item lacks something it needs, such
-    as a town.
-    """
+    """Returns the item that the order would queue, or None if it is refused or lacks something."""
     turn, me = trial.turn, trial.me
     length = len(me.queue)
     turn.waiting[me.id] = [order]
@@ -85,10 +81,7 @@ def _buildings(trial: Trial, at: Place) -> Iterator[Option]:
 
 
 def _recruits(trial: Trial, at: Place, new_army: str) -> Iterator[Option]:
-    """Yields the atlas's RECRUIT options for one town.
-
-    `new_army` is an unused army id, such as A3, for recruits that are to form a new army.
-    """
+    """Yields the atlas's RECRUIT options for one town."""
     recruits = _affordable_first(trial, _elements(trial, at))
     land = [option for option in recruits if option.group == words("group_reinforce")]
     group = words("group_recruit", army=new_army)

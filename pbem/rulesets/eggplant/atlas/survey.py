@@ -53,12 +53,10 @@ def _own_units(view: View) -> Iterator[Piece]:
 
 
 def _coming_units(view: View) -> Iterator[Piece]:
-    """Yields an atlas Piece for each new army or character that will appear next turn.
-
-    The player can already give these units orders, because they appear early in the turn.
-    """
+    """Yields an atlas Piece for each new army or character that will appear next turn."""
     me = view.faction
     numbers = {*me.armies, *me.characters, ""}
+    # These units appear early in the turn, so the player can already give them orders.
     for work in me.queue:
         if work.ready and work.unit not in numbers:
             numbers.add(work.unit)

@@ -1,7 +1,4 @@
-"""Tests each order before the atlas offers it to the player.
-
-The test is a trial run of the coming turn.
-"""
+"""Tests each order in a trial turn before the atlas offers it to the player."""
 
 import re
 from collections import Counter
@@ -42,10 +39,7 @@ class Trial:
         return purse
 
     def cost_of(self, order: Order) -> dict[str, int] | None:
-        """Returns the money and goods that the order would cost, or None if it would fail.
-
-        It finds out by running a trial turn with only that order.
-        """
+        """Returns the money and goods that the order would cost, or None if it would fail."""
         turn, problems = rehearsal(self.view, [order])
         if problems:
             return None

@@ -1,7 +1,4 @@
-"""Fights a whole battle and returns a record of the result.
-
-The game's state is unchanged until the caller applies that record.
-"""
+"""Fights a whole battle and returns its record, without changing the game's state."""
 
 from pbem.core.dice import Stream
 from pbem.rulesets.eggplant.battle import strength

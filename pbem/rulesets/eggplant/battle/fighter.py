@@ -80,11 +80,7 @@ class Fighter:
         return max((level for race, level in hated.items() if find(race, enemy.peoples)), default=0)
 
     def gain_position(self, enemy: "Fighter", gain: int) -> None:
-        """Spends `gain` on cancelling the enemy's position bonus, and keeps what is left.
-
-        For example, if the enemy has 1 and `gain` is 3, the enemy drops to 0 and this side's bonus
-        rises by 2.
-        """
+        """Spends `gain` on cancelling the enemy's position bonus, and keeps what is left."""
         cancelled = min(gain, enemy.position)
         enemy.position -= cancelled
         self.position += gain - cancelled

@@ -1,7 +1,6 @@
 """The records that describe a battle before it starts: the sides and the battlefield.
 
-In a tie, the army or officer listed first is chosen. For example, the first of two equally skilled
-officers takes command.
+In a tie, the army or officer listed first is chosen.
 """
 
 from typing import Literal

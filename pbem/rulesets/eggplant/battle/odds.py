@@ -99,11 +99,7 @@ def answer(rules: Rules, question: Question, dice: Dice) -> Odds:
 
 
 def ground_of(rules: Rules, name: str, held: Held, defence: int | None) -> Ground:
-    """Makes the battlefield for the terrain called `name`.
-
-    `held` says what the defender holds, such as a "town". `defence` is the defender's bonus; pass
-    None to use the usual one.
-    """
+    """Makes the battlefield for the terrain called `name`."""
     terrain, walls = rules.terrain[name], rules.battle.defence
     usual = {"nobody": 0, "field": terrain.defence, "town": walls.town, "fort": walls.fort}
     defence = usual[held] if defence is None else defence

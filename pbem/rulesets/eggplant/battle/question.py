@@ -180,10 +180,7 @@ def _cut(words: str, pattern: str) -> tuple[str, str]:
 
 
 def _cut_grade(words: str, keyword: str, grades: Mapping[str, object]) -> tuple[str, str]:
-    """Removes a grade such as "troops good" or "good troops" from `words`.
-
-    Returns the remaining words and the grade's name, which is "" if there was no grade.
-    """
+    """Cuts a grade such as "good troops" from `words`. Returns (the rest, the grade or "")."""
     names = "|".join(map(re.escape, grades))
     rest, phrase = _cut(words, f"{keyword} (?:{names})|(?:{names}) {keyword}")
     return rest, find(phrase.replace(keyword, ""), grades) or ""

@@ -1,7 +1,6 @@
-"""The record of a battle, with every roll.
+"""The record of a battle, with every roll but without the secret battle plans.
 
-Both sides read the record, so their battle plans are left out. Each pair of values is (first side,
-second side). A position bonus is positive if it favours the first side.
+Each pair of values is (first side, second side). A positive position bonus favours the first side.
 """
 
 from typing import Literal
@@ -21,10 +20,7 @@ class Deed(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
-    """What happened to one side in one round of a battle.
-
-    It holds the side's strategy, its losses, and any rolls for heroism or to rally.
-    """
+    """What happened to one side in one round of a battle."""
 
     strategy: str
     casualties: int  # so far

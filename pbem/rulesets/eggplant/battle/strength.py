@@ -67,20 +67,14 @@ def deploy(troops: TroopRules, rules: Strength, force: Force, ground: Ground) ->
 
 
 def kept(rules: Strength, stack: Stack, dark: bool) -> dict[str, int]:
-    """Returns a stack's penalties, as {cause: percentage of strength left}.
-
-    For example, {"light": 50} means that bad light halves the stack's strength.
-    """
+    """Maps each of a stack's penalties to the percentage of strength that it leaves."""
     light = {"light": rules.wrong_light} if stack.sees_badly(dark) else {}
     support = {"support": rules.support} if stack.element.support else {}
     return stack.hindrances | light | support
 
 
 def might(rules: Strength, stacks: Sequence[Stack], dark: bool | None) -> Might:
-    """Adds up the stacks' troop strength, both in total and for each class of troops.
-
-    If `dark` is None, the light is ignored.
-    """
+    """Adds up the stacks' troop strength, both in total and for each class of troops."""
     strength = 0
     classes: Counter[str] = Counter()
     counters: Counter[str] = Counter()
@@ -139,10 +133,7 @@ def superiority(rules: Strength, own: Might, enemy: Might, ground: Ground) -> di
 
 
 def main_peoples(stacks: Sequence[Stack]) -> set[str]:
-    """Returns each race that makes up at least half of these troops.
-
-    A kind of creature, such as "undead", counts as a race.
-    """
+    """Returns each race or kind of creature that makes up at least half of these troops."""
     counts: Counter[str] = Counter()
     for stack in stacks:
         for people in {stack.design.race, stack.element.kind} - {""}:

@@ -54,8 +54,5 @@ def _is_legal(strategy: str, own: Fighter, enemy: Fighter) -> bool:
 
 
 def without_an_attacker(strategy: str, own: Fighter) -> str:
-    """Returns the strategy that a side really plays when both sides chose to defend.
-
-    A side that has a defence bonus, or is rallying, keeps its strategy. Any other side skirmishes.
-    """
+    """Returns the strategy that a side really plays when both sides chose to defend."""
     return strategy if own.defence or strategy == RALLY else SKIRMISH

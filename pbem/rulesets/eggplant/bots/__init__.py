@@ -34,10 +34,7 @@ def play(temperament: temperaments.Temperament, view: View, dice: Dice) -> str:
 
 
 def play_to_win(view: View, dice: Dice, *, caretaker: bool = False) -> str:
-    """Writes a turn's orders as the strategist bot.
-
-    If the game's rules have no weights for the strategist, the builder bot plays instead.
-    """
+    """Writes a turn's orders as the strategist bot, or as the builder if the rules lack one."""
     if not view.rules.strategist:
         return play(temperaments.BUILDER, view, dice)
     return strategist.play(view, dice, view.rules.strategist, caretaker=caretaker)
@@ -62,8 +59,5 @@ def choose_bots(rules: Rules) -> BotRoles:
 
 
 def factions_for(rules: Rules, temperaments: Sequence[str]) -> list[str]:
-    """Lists the premade factions that a playtest may use with these kinds of bot.
-
-    If any bot is "easy", the factions marked `by_request` are left out.
-    """
+    """Lists the premade factions that a playtest may use with these kinds of bot."""
     return premade_handles(rules, by_request=set(temperaments).isdisjoint(LEVELS["easy"]))

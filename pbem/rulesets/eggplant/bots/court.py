@@ -69,13 +69,11 @@ def _negotiate(mind: Mind, envoy: Character) -> None:
 
 
 def _direct_warlord(mind: Mind, warlord: Character) -> None:
-    """Sends a warlord to join an army, and has him study or make a speech once he is with it.
-
-    The chief warlord leads the main army. Any other joins the army that guards the capital.
-    """
+    """Sends a warlord to join an army, and has him study or make a speech once he is with it."""
     warlords = [c for c in mind.me.characters.values() if c.kind == "Warlord"]
     riding = [c for c in warlords if mind.host and c.army == mind.host.id]
     first = max(riding or warlords, key=lambda c: c.skills.get("Strategy", 0))
+    # The chief warlord leads the main army. Any other joins the capital's guard.
     army = mind.host if warlord is first else mind.me.armies.get(GUARD)
     if warlord.army and not (army and army.id == warlord.army) and warlord.at == mind.me.capital:
         mind.say(f"LEAVE {warlord.id}")

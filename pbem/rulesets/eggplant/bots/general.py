@@ -1,7 +1,4 @@
-"""Writes the orders for a bot's armies.
-
-A bot has a main army (`host` in the code), a guard at home, and pioneers who claim land.
-"""
+"""Writes the orders for a bot's main army (its `host`), home guard and pioneers."""
 
 from math import log2
 
@@ -97,10 +94,7 @@ def _strategy(mind: Mind, army: OwnArmy) -> int:
 
 
 def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
-    """Estimates how much stronger the main army is than the enemy at this place.
-
-    The result is in levels of Strategy skill. It allows for commanders, troops and defences.
-    """
+    """Estimates the main army's lead over the enemy at this place, in levels of Strategy skill."""
     region, knows = mind.regions[place], mind.view.knows
     foes: list[SeenArmy] = [
         a for a in mind.armies_at.get(place, ()) if mind.is_foe(a.owner) or a.owner == GARRISON
@@ -131,10 +125,7 @@ def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
 
 
 def _prizes(mind: Mind) -> dict[Place, int]:
-    """Returns the places that are worth attacking, each with a value.
-
-    A value of 16, for example, means that the place is worth a march of 16 regions.
-    """
+    """Maps each place worth attacking to its value: how many regions it is worth marching."""
     me, regions = mind.me, mind.regions
     prizes = {
         at: 4 for at in mind.armies_at if regions[at].ruin and any(a.at == at for a in mind.threats)
@@ -179,10 +170,7 @@ def _lead_host(mind: Mind, host: OwnArmy) -> None:
 
 
 def _best_route(mind: Mind, host: OwnArmy, prizes: dict[Place, int]) -> Route:
-    """Returns the route to the best target in `prizes`, or [] if none is worth the march.
-
-    `prizes` maps each target to its value. The route starts with the army's own region.
-    """
+    """Returns the route to the best target in `prizes`, or [] if none is worth the march."""
     best: tuple[int, Route] = (0, [])
     left, richest = len(prizes), max(prizes.values(), default=0)
     for place, route_to in mind.reachable(host, reach=richest) if prizes else ():
@@ -208,10 +196,7 @@ def _attack(mind: Mind, host: OwnArmy, route: Route) -> None:
 
 
 def _besiege(mind: Mind, host: OwnArmy, prizes: dict[Place, int]) -> bool:
-    """Halts the main army to besiege a neighbouring enemy town. Returns whether it did.
-
-    It considers only the towns in `prizes`, and skips any that is much too strong.
-    """
+    """Halts the main army to besiege a neighbouring enemy town. Returns whether it did."""
     for place in prizes:
         is_enemys = mind.regions[place].town and mind.regions[place].owner in mind.enemies
         # A town that is much too strong for the army is not besieged.
@@ -242,10 +227,7 @@ def _keep_guard(mind: Mind, guard: OwnArmy) -> None:
 
 
 def _evacuate_capital(mind: Mind) -> None:
-    """Moves a ruthless bot's capital to another town when an overwhelming enemy army is near.
-
-    It also dismantles the old capital's War Academy.
-    """
+    """Moves a ruthless bot's capital to another town when an overwhelming enemy army is near."""
     if not mind.temperament.ruthless:
         return
     might = sum(army.ts for army in mind.me.armies.values())

@@ -107,8 +107,7 @@ class Mind:
     def reachable(self, unit: Unit, reach: int) -> Iterator[tuple[Place, Callable[[Place], Route]]]:
         """Yields (region, route_to) for each region up to `reach` steps away, nearest first.
 
-        Call `route_to(region)` to get the route there. An army's route may end in a dangerous
-        region, but never passes through one.
+        Call `route_to(region)` to get the route there.
         """
         gait, regions = self.gait(unit), self.regions
         is_army = isinstance(unit, OwnArmy)
@@ -128,6 +127,7 @@ class Mind:
             outer = []
             for here in ring:
                 yield here, route_to
+                # An army's route may end in a dangerous region, but never passes through one.
                 if here in dangers and here != unit.at:
                     continue
                 region = regions[here]
@@ -151,10 +151,7 @@ class Mind:
         return None
 
     def march(self, unit: Unit, route: Route) -> None:
-        """Orders the unit along a route, or halts it if the route is empty.
-
-        No order is written if the unit is already doing that.
-        """
+        """Orders the unit along a route, or halts it if the route is empty."""
         if route:
             self.marching.add(unit.id)
         if not route and unit.route:
@@ -200,10 +197,7 @@ class Mind:
         return 0 <= x < self.view.width and 0 <= y < self.view.height
 
     def _into(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
-        """Returns a one-step route from `edge` into one of the `unknown` places next to it.
-
-        Returns [] if the unit has no need to enter any of them.
-        """
+        """Returns a step from `edge` into one of the `unknown` places, or [] if none is needed."""
         # On the surface, an army sees neighbouring regions without entering them.
         blind = [place for place in unknown if is_underground(place) or is_underground(edge)]
         options = blind if isinstance(unit, OwnArmy) else unknown

@@ -246,11 +246,7 @@ class Steward:
         return medium != ("land" if self.me.habitat == "aquatic" else "water")
 
     def _line_troops(self, town: Place) -> Design:
-        """Chooses the kind of troops that will make up most of the bot's army.
-
-        If the bot is ready for elite troops but has not designed them, this also writes the DESIGN
-        order.
-        """
+        """Chooses the bot's main kind of troops, and writes a DESIGN order if one is needed."""
         buildings = self.mind.regions[town].buildings
         # Elite troops are preferred, because their upkeep is cheaper.
         if "War Academy" in buildings and self.mind.host and self.cash > 300_000:
@@ -270,10 +266,7 @@ class Steward:
     # Ambitions
 
     def _pursue_ambitions(self) -> None:
-        """Buys the buildings and characters in the bot's `ambitions`, then spends spare money.
-
-        If the bot must save up for a building, it stops there and buys nothing more this turn.
-        """
+        """Buys the buildings and characters in the bot's `ambitions`, then spends spare money."""
         mind, capital = self.mind, self.mind.regions[self.me.capital]
         for name in mind.temperament.ambitions:
             building = self.rules.buildings.get(name)
@@ -293,6 +286,7 @@ class Steward:
                     if name == TOWN
                     else self._build(name, self.me.capital)
                 ):
+                    # The bot saves up for this building, and buys nothing more.
                     return
         self._spend_the_surplus()
 

@@ -1,7 +1,4 @@
-"""Translates names for the bots, in a game whose GM has renamed things.
-
-Bots know only the built-in names.
-"""
+"""Translates between a GM's own names and the built-in names that the bots know."""
 
 from collections.abc import Callable
 from functools import lru_cache

@@ -19,10 +19,7 @@ AnyEvent = (
 
 
 def as_first_released(event: Event) -> Event | None:
-    """Converts an event to the form that it had in release 1.0.0.
-
-    Returns None for a kind of event that did not exist in that release.
-    """
+    """Converts an event to its form in release 1.0.0, or None if that release lacked it."""
     match event:
         case ArmySighted() | PrisonerPassed() | SendingFared() | TownFound():
             return None

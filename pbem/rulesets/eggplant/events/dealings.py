@@ -13,10 +13,7 @@ class BargainStruck(Event, frozen=True):
 
 
 class BargainFailed(Event, frozen=True):
-    """An offer was accepted, but the faction that made it could not pay.
-
-    The event does not say what that faction lacked.
-    """
+    """An offer was accepted, but the faction that made it could not pay."""
 
     offer: Offer
 

@@ -86,10 +86,7 @@ class Declared(Event, frozen=True):
 
 
 class WarBegan(Event, frozen=True):
-    """A war has begun.
-
-    Like PeaceMade and TownFell, it is announced to the players if `public_news` is on.
-    """
+    """A war has begun. It is announced to the players if `public_news` is on."""
 
     by: str
     against: str

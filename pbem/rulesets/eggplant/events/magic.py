@@ -61,11 +61,7 @@ class RelicsSensed(Event, frozen=True):
 
 
 class RandomEvent(Event, frozen=True):
-    """A random event happened to a faction.
-
-    The amounts are the actual gains and losses. For example, a faction cannot lose more money than
-    it has.
-    """
+    """A random event happened to a faction. The amounts are what it really gained or lost."""
 
     name: str
     story: str

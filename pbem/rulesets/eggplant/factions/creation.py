@@ -1,7 +1,4 @@
-"""Creates a faction from its sheet, which lists its race and traits (Section 6).
-
-A player either writes a sheet, paying for the traits with points, or takes a premade faction.
-"""
+"""Creates a faction from its sheet, which lists its race and traits (Section 6)."""
 
 import re
 import unicodedata
@@ -30,10 +27,7 @@ _PLAIN_LETTERS = str.maketrans(
 
 
 def premade_handles(rules: Rules, *, by_request: bool = True) -> list[str]:
-    """Lists the handles of the premade factions.
-
-    `by_request=False` leaves out the factions that a player can get only by asking.
-    """
+    """Lists the handles of the premade factions."""
     names = (
         name for name, premade in rules.factions.items() if by_request or not premade.by_request
     )
@@ -41,10 +35,7 @@ def premade_handles(rules: Rules, *, by_request: bool = True) -> list[str]:
 
 
 def seat(rules: Rules, taken: Sequence[Seat], wish: Wish) -> Seat:
-    """Makes a new player's seat, from the faction sheet or premade faction that he asked for.
-
-    If he asked for neither, he is given a premade faction.
-    """
+    """Makes a new player's seat from his faction sheet, or else from a premade faction."""
     handles = [other.handle for other in taken]
     if wish.sheet.strip():
         return _seat_by_sheet(rules, handles, wish.sheet)
@@ -185,11 +176,9 @@ def _faults_of_sum(rules: Rules, sheet: Sheet) -> list[str]:
 
 
 def _with_effects(rules: Rules, sheet: Sheet) -> list[tuple[str, str, int]]:
-    """Lists the sheet's traits as (name, subject, level), adding any traits that they grant.
-
-    A trait invented by the GM works by granting levels in built-in traits.
-    """
+    """Lists the sheet's traits as (name, subject, level), adding any traits that they grant."""
     traits = list(sheet.traits)
+    # A trait invented by the GM works by granting levels in built-in traits.
     for name, about, level in sheet.traits:
         for label, each in rules.traits[name].effects.items():
             effect, subject = name_and_subject(label)
@@ -214,10 +203,7 @@ def _habitat(rules: Rules, sheet: Sheet) -> Habitat:
 
 
 def faults_of_sheet(rules: Rules, text: str) -> list[str]:
-    """Lists the faults that make a faction sheet unplayable. Points spent are not checked.
-
-    `text` is either a sheet that the GM wrote or the name of a premade faction.
-    """
+    """Lists the faults of a GM's sheet or a named premade faction. Points are not checked."""
     sheet = read_sheet(rules, rules.factions[text].sheet if text in rules.factions else text)
     return sheet.faults + _faults_of_race(rules, sheet)
 
@@ -237,10 +223,7 @@ def _rare_choices(rules: Rules) -> Sequence[str]:
 
 
 def new_faction(rules: Rules, seat: Seat, dice: Stream) -> tuple[Faction, str]:
-    """Creates the seat's faction, which has no land yet.
-
-    Returns the faction and the character class of its first leader.
-    """
+    """Creates the seat's faction, without land. Returns it and its first leader's class."""
     sheet = _sheet_of(rules, seat.sheet)
     habitat = _habitat(rules, sheet)
     races = rules.world.water_races if habitat == "aquatic" else rules.world.races

@@ -1,7 +1,4 @@
-"""Works out a faction's attributes, income, upkeep and spending limits.
-
-Both the real turn and the forecast use these sums.
-"""
+"""Works out a faction's attributes, income, upkeep and spending limits."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -48,14 +48,12 @@ def is_coordinates(name: str) -> bool:
 
 
 def place_named(turn: Turn, faction: Faction, name: str) -> Place | Reason:
-    """Returns the place that `name` refers to, or the reason why it cannot be found.
-
-    `name` is coordinates or a town's name. An empty name means the faction's only town.
-    """
+    """Finds a place by its coordinates or town name, or returns the reason why it cannot."""
     known, own = faction.knows.regions, turn.land[faction.id]
     if is_coordinates(name):
         return name if name in known or name in own else because("unknown_region", place=name)
     if not name:
+        # An empty name means the faction's only town.
         towns = turn.towns(faction)
         return towns[0] if len(towns) == 1 else because("which_town", towns=len(towns))
     return _town_named(turn, faction, name)
@@ -108,10 +106,7 @@ def unused_army_number(faction: Faction) -> str:
 
 
 def character_numbers(turn: Turn, faction: Faction) -> list[str]:
-    """Lists the unit numbers, such as C2, that cannot be given to a new character.
-
-    These belong to the faction's characters, free or captured, and to the units in its queue.
-    """
+    """Lists the unit numbers, such as C2, that cannot be given to a new character."""
     held = [p.character.id for p in turn.state.prisoners if p.character.owner == faction.id]
     return [*faction.characters, *held, *queued_units(faction)]
 

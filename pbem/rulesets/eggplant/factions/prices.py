@@ -12,7 +12,7 @@ _ROUNDED_TO = 100
 class Price(Struct, frozen=True):
     """The prices at which a faction can sell or buy the next unit of a good.
 
-    `sell` is 0 if the good cannot be sold, and `buy` is 0 if it cannot be bought.
+    A price of 0 means that the trade is not possible.
     """
 
     sell: int
@@ -31,10 +31,7 @@ def price_list(rules: Rules, demand: Mapping[str, int]) -> dict[str, Price]:
 
 
 def selling_price(rules: Rules, name: str, demand: int) -> int:
-    """Returns the price at which a faction can sell one unit of the named good.
-
-    Positive `demand` raises the price, and negative `demand` lowers it.
-    """
+    """Returns the price at which a faction can sell one unit of the named good."""
     market = rules.market
     if not market.open:
         return rules.resources[name].price if name in rules.resources else 0

@@ -18,10 +18,7 @@ def capture(turn: Turn, character: Character, captor: Faction) -> None:
 
 
 def set_free(turn: Turn, prisoner: Prisoner) -> None:
-    """Frees a prisoner, who returns to his faction's capital.
-
-    If his faction has no capital, he appears where he was held.
-    """
+    """Frees a prisoner, who returns to his faction's capital."""
     turn.state.prisoners.remove(prisoner)
     character = prisoner.character
     home = turn.state.factions[character.owner]
@@ -31,11 +28,7 @@ def set_free(turn: Turn, prisoner: Prisoner) -> None:
 
 
 def hand_over_prisoners(turn: Turn, town: Place, to: str) -> None:
-    """Passes a town's prisoners to its new owner, `to`.
-
-    Prisoners who belong to the new owner or its allies are freed instead. If `to` is empty, all the
-    prisoners are freed.
-    """
+    """Passes a town's prisoners to its new owner, `to`, or frees those that it would not hold."""
     for prisoner in [p for p in turn.state.prisoners if p.held_at == town]:
         if to and not turn.allied(to, prisoner.character.owner):
             held, former = prisoner.character, prisoner.captor

@@ -1,7 +1,4 @@
-"""Warns of a misspelt race in a faction sheet.
-
-It also warns if a premade faction has more points or traits than the game allows.
-"""
+"""Warns of a misspelt race in a sheet, or of a premade faction with too many points or traits."""
 
 from itertools import takewhile
 from operator import eq

@@ -67,16 +67,14 @@ def read_sheet(rules: Rules, text: str) -> Sheet:
 
 
 def _unwrapped(rules: Rules, lines: dict[int, str]) -> dict[int, str]:
-    """Rejoins a list of traits that a mail program has broken over several lines.
-
-    A line may have been broken in the middle of a trait's name.
-    """
+    """Rejoins a list of traits that a mail program has broken over several lines."""
     whole: dict[int, str] = {}
     start = 0  # the first line of a list that may go on, or 0
     for number, line in lines.items():
         text = _BULLET.sub("", line)
         entry = _ENTRY.fullmatch(text.replace("*", ""))
         if start and not entry and text[:1] not in ";#":
+            # The break may have come in the middle of a trait's name.
             begins_trait = _trait_named(rules, text) and not whole[start].lower().endswith(" rare")
             whole[start] += f"; {text}" if begins_trait else f" {text}"
         else:

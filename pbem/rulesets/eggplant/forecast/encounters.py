@@ -1,7 +1,4 @@
-"""Adds foreign armies to a player's forecast, and estimates the battles with them.
-
-It uses only armies that the player has seen.
-"""
+"""Adds the foreign armies that a player has seen to his forecast, and estimates the battles."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -41,10 +38,7 @@ class Encounters:
         self.uncertain: set[Place] = set()  # those, and the battlefields
 
     def fill_in_the_way(self, turn: Turn) -> None:
-        """Adds to the forecast whatever the faction's units may meet on their way this turn.
-
-        Foreign armies are put where they were last seen, and unseen regions are guessed.
-        """
+        """Adds to the forecast whatever the faction's units may meet on their way this turn."""
         furthest = max(turn.rules.movement.speeds.values()) + 1
         for unit in units_of(self._me):
             for place in (unit.at, *unit.route[:furthest]):
@@ -67,8 +61,7 @@ class Encounters:
     def fight(self, turn: Turn) -> dict[str, Reason | None]:
         """Estimates each of the faction's battles, and removes the side likelier to lose.
 
-        Returns {army id: the odds to show in the forecast} for the faction's armies that fight.
-        Only one army in each battle gets the odds; the others get None.
+        Returns {army id: odds} for the faction's armies that fight.
         """
         foes: dict[Place, list[Army]] = defaultdict(list)
         for place in dict.fromkeys(army.at for army in self._me.armies.values()):
@@ -78,6 +71,7 @@ class Encounters:
         fighters: dict[str, Reason | None] = {}
         for place, enemies in foes.items():
             own = [army for army in self._me.armies.values() if army.at == place]
+            # Only the first army in each battle gets the odds. The others get None.
             fighters |= dict.fromkeys(army.id for army in own)
             support = [army for army in self._me.armies.values() if army.supports == place]
             odds = fighters[own[0].id] = self._odds(turn, place, [*own, *support], enemies)
@@ -92,9 +86,9 @@ class Encounters:
     def if_it_goes(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
-        """Forecasts the odds of a fight against `foes` at `place`, with no other army's help.
+        """Forecasts the odds of the army and `joiners` alone against `foes` at `place`.
 
-        The characters in `joiners` fight beside the army. The foes are added to `turn` as armies.
+        It also adds the foes to `turn` as armies.
         """
         enemies = [self._place(turn, seen) for seen in foes]
         return self._odds(turn, place, [army], enemies, *joiners)
@@ -125,11 +119,9 @@ class Encounters:
     def _chance(
         self, turn: Turn, place: Place, camps: tuple[sides.Camp, sides.Camp], *parties: Party
     ) -> int:
-        """Simulates the battle, and returns the first party's chance of winning in percent.
-
-        One forecast may simulate only so many battles. Once they are used up, this returns -1.
-        """
+        """Returns the first party's chance of winning in percent, or -1 if it is not simulated."""
         work = work_of_a_battle(*parties)
+        # One forecast may simulate only so many battles.
         if self._work_left < work * _MANY:
             return -1
         region, defender = turn.regions[place], sides.defender(turn, place, camps)

@@ -31,10 +31,7 @@ def sightings(view: View) -> list[LastSeen]:
 
 
 def last_seen_in(view: View) -> dict[Place, list[LastSeen]]:
-    """Maps each region to the foreign armies that were last seen in it.
-
-    An army is left out if the player knows that it has gone.
-    """
+    """Maps each region to the foreign armies last seen in it, except those known to have left."""
     found: dict[Place, list[LastSeen]] = defaultdict(list)
     for seen in sightings(view):
         if not seen.has_left:
@@ -47,11 +44,7 @@ def label(army: SeenArmy) -> str:
 
 
 def guess_stacks(rules: Rules, army: SeenArmy, race: str = "") -> list[Stack]:
-    """Guesses a foreign army's stacks.
-
-    The quality of foreign troops and equipment is hidden, so this picks the qualities that best
-    match the army's strength.
-    """
+    """Guesses a foreign army's stacks, picking the hidden qualities that best fit its strength."""
 
     def graded(troops: str, equipment: str) -> list[Stack]:
         return [
@@ -78,11 +71,7 @@ def enlist_seen(party: Party, view: View, army: SeenArmy) -> None:
 
 
 def enlist_own(party: Party, faction: Faction, armies: Iterable[Army]) -> None:
-    """Adds the faction's armies, and the characters with them, to one side of a battle.
-
-    If the player typed no battle plan, the side takes the plan of the army that has the best
-    strategist.
-    """
+    """Adds the faction's armies, and the characters with them, to one side of a battle."""
     party.race, party.racial_enemies = faction.race, faction.subjects(TraitName.RACIAL_ENEMY)
     # Troops that were typed in before the army have no race of their own yet.
     party.stacks = {
@@ -93,6 +82,7 @@ def enlist_own(party: Party, faction: Faction, armies: Iterable[Army]) -> None:
         riders = [c for c in faction.characters.values() if c.army == army.id]
         best = max((c.skills.get("Strategy", 0) for c in riders), default=0)
         leads = not party.stacks or all(best > o.skills.get("Strategy", 0) for o in party.officers)
+        # Unless the player typed a plan, use that of the army with the best strategist.
         if leads and not party.plan_words:
             party.plan = army.plan
         for stack in army.stacks:
@@ -101,10 +91,7 @@ def enlist_own(party: Party, faction: Faction, armies: Iterable[Army]) -> None:
 
 
 def walls_of(rules: Rules, region: Region) -> tuple[Held, int | None]:
-    """Returns the region's kind of defences and their bonus, such as ("town", 4).
-
-    Open country gives ("field", None). A siege lowers a town's bonus.
-    """
+    """Returns the region's kind of defences and their bonus, such as ("town", 4)."""
     if not region.town:
         return "field", None
     return "fort" if FORT in region.buildings else "town", town_defence(rules, region)

@@ -31,15 +31,12 @@ class Journeys:
     def note(
         self, turn: Turn, battles: Mapping[str, Reason | None], unseen: Collection[Place]
     ) -> None:
-        """Records the marches and battles of one forecast turn, and ends any SCOUT orders.
-
-        `battles` is the result of `Encounters.fight`. `unseen` holds the places whose terrain is
-        only a guess.
-        """
+        """Records the marches and battles of one forecast turn, and ends any SCOUT orders."""
         events = [notice.event for notice in turn.notices]
         for move in (event for event in events if isinstance(event, Moved)):
             self._trails.setdefault(move.unit, [move.path[0]]).extend(move.path[1:])
             self._arrivals[move.unit] = turn.number
+            # The terrain of an unseen place is only a guess.
             if any(place in unseen for place in move.path):
                 self._guessing.add(move.unit)
         outcomes = {event.army: "claims" for event in events if isinstance(event, Claimed)}

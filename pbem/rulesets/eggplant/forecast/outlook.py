@@ -1,8 +1,9 @@
 """Forecasts what a faction's orders will do over the next few turns.
 
-It runs the real turn's steps on the world as the player knows it. It assumes that everybody else
-stands still, that rolls are average and that unseen land is easy to cross. It also assumes that the
-likelier side wins each battle, and that the player gives no new orders.
+It runs the real turn's steps on the world as the player knows it. It assumes that:
+- everybody else stands still, and the player gives no new orders;
+- rolls are average, and the likelier side wins each battle;
+- unseen land is easy to cross.
 """
 
 from collections.abc import Iterator, Sequence
@@ -140,10 +141,7 @@ class _Future:
 
 
 def _foreseeable_failures(turn: Turn) -> Iterator[Reason]:
-    """Yields a forecast line for each order that fails because of where its units are.
-
-    Either there is no route, or two units that must be together are in different regions.
-    """
+    """Yields a forecast line for each order that fails because of where its units are."""
     for order, why in turn.failures:
         text, number, facts = order.text, turn.number, why.facts
         if why.code == "apart":
@@ -154,10 +152,7 @@ def _foreseeable_failures(turn: Turn) -> Iterator[Reason]:
 
 
 def _progress(faction: Faction) -> object:
-    """Returns a snapshot of the faction's units and queue, to compare between turns.
-
-    If two snapshots are equal, the faction's orders have stopped making progress.
-    """
+    """Returns a snapshot of the faction's units and queue, to tell whether a turn changed them."""
     units = [
         (unit.id, unit.at, len(unit.agenda.then) if unit.agenda else None)
         for unit in units_of(faction)

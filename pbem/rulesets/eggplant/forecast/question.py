@@ -1,7 +1,4 @@
-"""Answers #odds in a running game.
-
-The player's question may name armies and places that the player knows of.
-"""
+"""Answers #odds in a running game, where the question may name known armies and places."""
 
 import re
 
@@ -49,10 +46,7 @@ class InformedQuestion(Question):
         super().__init__(text, view.rules.troops, view.rules.terrain, parser)
 
     def _read(self, line: str) -> None:
-        """Reads one line of an #odds question, such as "A1 against abysia.A3".
-
-        The line may name places and armies in the game.
-        """
+        """Reads one line of an #odds question, such as "A1 against abysia.A3"."""
         self._typed_terrain |= line.startswith("terrain ") or bool(find(line, self._terrains))
         self._typed_walls |= bool(re.fullmatch(r"(in )?(an? )?(town|fort)( \d+)?|encounter", line))
         if place := self._place_named(line.removeprefix("at ").removeprefix("in ")):
@@ -157,11 +151,7 @@ class InformedQuestion(Question):
         super()._complete()
 
     def _add_holders(self, place: Place) -> None:
-        """Makes the defending side from the armies that were last seen at the place.
-
-        It leaves out the attacker's own armies. When the player attacks, it also leaves out the
-        armies of his allies.
-        """
+        """Makes the defending side from the armies that were last seen at the place."""
         attacker = self._owners.get(self.attacker.name, self._me.id)
         allies = {r.id for r in self._view.rivals if r.my_stance == r.their_stance == "ally"}
         friends = {attacker, *allies} if attacker == self._me.id else {attacker}
@@ -175,10 +165,7 @@ class InformedQuestion(Question):
             raise PbemError(f"You know of no defenders at {place}. List some under DEFENDER.")
 
     def _take_ground(self, place: Place) -> None:
-        """Sets the battle in `place`, and adds a note that says so.
-
-        The place's terrain and defences apply unless the player typed others.
-        """
+        """Sets the battle in `place`, and adds a note that says so."""
         region = self._view.knows.regions[place]
         holder = region.owner or GARRISON
         if not self._typed_terrain:

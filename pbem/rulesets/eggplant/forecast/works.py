@@ -30,10 +30,7 @@ class Works:
         self.note(rehearsed, ())
 
     def note(self, turn: Turn, uncertain: Collection[Place]) -> None:
-        """Records which items of the queue were paid for in one forecast turn.
-
-        `uncertain` holds the places whose owner is only a guess.
-        """
+        """Records which items of the queue were paid for in one forecast turn."""
         self._last_turn = turn.number
         for event in (notice.event for notice in turn.notices):
             if isinstance(event, WorkLost):
@@ -50,6 +47,7 @@ class Works:
         is_rough = False  # one such item makes those below it rough, as they share its limits
         for work in self._me.queue:
             is_short = work.held_up is not None and work.held_up.code == "short_of_money"
+            # The owner of an `uncertain` place is only a guess.
             is_rough |= is_short or work.at in uncertain or not scarce.isdisjoint(work.resources)
             if is_rough:
                 self._rough.add(work.id)
@@ -87,10 +85,7 @@ class Works:
 
 
 def _lacking(work: Work) -> str:
-    """Names what a queued item is waiting for: a resource, building, deposit or "money".
-
-    Returns "" if it is waiting for none of those.
-    """
+    """Names the resource, building, deposit or "money" that a queued item waits for, or ""."""
     if not work.held_up:
         return ""
     if work.held_up.code == "short_of_money":

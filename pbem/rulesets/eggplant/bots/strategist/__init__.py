@@ -1,7 +1,6 @@
 """The strategist, the bot that plays to win.
 
-Each module makes one kind of decision, using the weights in strategist.toml. A "host" here is a
-field army with a commander.
+Its weights are in strategist.toml. A "host" here is a field army with a commander.
 """
 
 from pbem.core.dice import Dice
@@ -20,8 +19,7 @@ from pbem.rulesets.eggplant.view import View
 def play(view: View, dice: Dice, weights: Weights, *, caretaker: bool = False) -> str:
     """Writes the strategist's orders for one turn.
 
-    If `caretaker` is true, the bot is playing for an absent player, so it starts no war and gives
-    nothing away.
+    A `caretaker` plays for an absent player, so it starts no war and gives nothing away.
     """
     if view.faction.destroyed:
         return ""

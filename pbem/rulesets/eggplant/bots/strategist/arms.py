@@ -82,17 +82,15 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Names the cheapest element of class `kind` that the town can raise, or "" if none.
-
-    It compares the price plus upkeep of enough troops to reach strength `ts`. It prefers an element
-    whose resources are in stock, even at a higher cost.
-    """
+    """Names the cheapest element of class `kind` that the town can raise, or "" if none."""
     prices = {}
     for name, element in now.rules.troops.elements.items():
         if kind not in element.classes or not element.ts or element.ship:
             continue
         if can_raise(now, name, town) and element.cost <= purse.cash:
+            # The cost and upkeep of enough troops to reach strength `ts`.
             price = ceil(ts / element.ts) * (element.cost + _TURNS_OF_SERVICE * element.upkeep)
             # An element that belongs to several classes is slightly preferred.
             prices[name] = (not purse.has(element.resources), price / (9 + len(element.classes)))
+    # An element whose resources are in stock comes first, even at a higher price.
     return min(prices, key=lambda name: prices[name], default="")

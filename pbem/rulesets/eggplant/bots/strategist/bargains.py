@@ -29,11 +29,7 @@ def worth_of_offer(rivals: Rivals, offer: Offer) -> float:
 
 
 def worth_of_peace(rivals: Rivals, rival: str) -> float:
-    """Returns how much the bot would value a peace with the rival.
-
-    The value is highest when the bot is losing the war. A negative value means that the bot would
-    rather fight.
-    """
+    """Returns the value of a peace with the rival: negative if the bot would rather fight."""
     now, worth = rivals.now, rivals.weights.peace_worth
     lead = now.view.domination
     if (lead and lead.faction == rival) or _must_take_a_town_from(rivals, rival):
@@ -51,10 +47,7 @@ def worth_of_peace(rivals: Rivals, rival: str) -> float:
 
 
 def worth_of_alliance(rivals: Rivals, rival: str) -> float:
-    """Returns how much the bot would value an alliance with the rival.
-
-    The value is usually negative, because an ally sees everything that the bot has.
-    """
+    """Returns how much the bot would value an alliance with the rival."""
     now = rivals.now
     is_suspect = rivals.is_faithless(rival) or rivals.lately(rival, "town", "theft", "killing")
     if rival == rivals.runaway or is_suspect or _must_take_a_town_from(rivals, rival):
@@ -62,6 +55,7 @@ def worth_of_alliance(rivals: Rivals, rival: str) -> float:
     lead, worth = now.view.domination, rivals.weights.peace_worth
     if lead and lead.faction != now.me.id and rivals.would_suit_as_ally(rival):
         return worth / 2
+    # An ally sees everything that the bot has, so an alliance is usually a loss.
     return min(worth_of_peace(rivals, rival), 0) - worth
 
 
@@ -82,10 +76,7 @@ def _gain(rivals: Rivals, lot: Lot) -> float:
 
 
 def _loss(rivals: Rivals, lot: Lot) -> float:
-    """Returns the value of what the bot would hand over in a bargain.
-
-    The value is infinite if the bot cannot spare what is asked, such as its last food.
-    """
+    """Returns the value of what the bot would hand over, or infinity if it cannot spare it."""
     now = rivals.now
     cost: float = lot.money
     for name, amount in lot.goods.items():

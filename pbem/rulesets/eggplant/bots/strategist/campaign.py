@@ -1,8 +1,4 @@
-"""Gives orders to the field armies.
-
-An army with a commander marches to its best goal. An army with no commander or no good goal joins
-another army, or goes to a town.
-"""
+"""Gives orders to the field armies."""
 
 from collections.abc import Iterable, Mapping
 
@@ -48,11 +44,7 @@ def command(now: Situation, appetite: Mapping[str, float]) -> None:
 
 
 def _chart_the_coast(now: Situation) -> None:
-    """Sends a newly built scout boat to explore the coast.
-
-    The boat is disbanded when it has finished exploring, unless the bot is playing for an absent
-    player.
-    """
+    """Sends a newly built scout boat to explore the coast, and disbands it afterwards."""
     boat = now.me.armies.get(SCOUT_BOAT)
     if not boat or boat.ts or boat.agenda:
         return
@@ -63,10 +55,7 @@ def _chart_the_coast(now: Situation) -> None:
 
 
 def _gather(now: Situation, armies: Iterable[OwnArmy]) -> dict[Place, OwnArmy]:
-    """Merges the armies at each place into one.
-
-    Returns {place: army}, strongest army first.
-    """
+    """Merges the armies at each place into one, and returns them strongest first."""
     merged: dict[Place, OwnArmy] = {}
     for army in sorted(armies, key=lambda army: -army.ts):
         if first := merged.get(army.at):
@@ -90,7 +79,7 @@ def _leave_a_guard(
 ) -> tuple[OwnArmy, Goal]:
     """Leaves half the army to guard a threatened town, if the rest still has a good goal.
 
-    Returns (the marching half, its goal), or (`host`, `goal`) if the army is not split.
+    Returns the army that marches on, and its goal.
     """
     # Without a guard, a smaller enemy could take each town as soon as the army left.
     spare = [
@@ -138,11 +127,7 @@ def _pursue(now: Situation, host: OwnArmy, goal: Goal) -> None:
 
 
 def _rally(now: Situation, army: OwnArmy) -> None:
-    """Decides where an army with no goal should go.
-
-    It stays if it is in a town that it can hold. Otherwise it joins an army that has a commander,
-    or goes to a town.
-    """
+    """Orders an army with no goal to hold its town, join another army or go to a town."""
     if army.at in now.towns and _can_hold(now, army, 1 - now.weights.least_chance):
         now.march(army, [])
         return
@@ -173,10 +158,7 @@ def _awaits_columns(now: Situation, host: OwnArmy) -> bool:
 
 
 def _can_hold(now: Situation, army: OwnArmy, least_chance: float) -> bool:
-    """Whether the army should stay to defend the town that it is in.
-
-    It should if the town is threatened and the chance of holding it is over `least_chance`.
-    """
+    """Whether the army's town is threatened, and the army has a good enough chance to hold it."""
     invaders = now.threats_to(army.at, A_MARCH + 1)
     if not invaders:
         return False
@@ -197,10 +179,7 @@ def _way_to_a_town(now: Situation, army: OwnArmy) -> list[Place]:
 
 
 def _moor(now: Situation, fleet: OwnArmy) -> None:
-    """Sends an empty fleet to port, or disbands it if it is not needed.
-
-    An empty fleet has no troops, but may still carry characters.
-    """
+    """Sends a fleet with no troops to port, or disbands it if it is not needed."""
     is_wanted = any(distance(host.at, fleet.at) <= 2 * A_MARCH for host in now.hosts)
     has_riders = any(c.army == fleet.id for c in now.me.characters.values())
     if is_wanted or has_riders or now.caretaker:

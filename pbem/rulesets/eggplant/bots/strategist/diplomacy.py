@@ -1,6 +1,6 @@
 """Decides which rivals the strategist fights, and which it bargains with.
 
-The bot has no memory of its own. It relies on the game's record of what each rival has done.
+The bot's only memory is the game's record of what each rival has done.
 """
 
 from pbem.rulesets.eggplant.bots.strategist.bargains import (
@@ -14,10 +14,9 @@ from pbem.rulesets.eggplant.state import Lot
 
 
 def conduct(now: Situation) -> dict[str, float]:
-    """Writes the bot's diplomatic orders, and returns how keen it is to attack each rival.
+    """Writes the bot's diplomatic orders, and returns its `appetite` for attacking each rival.
 
-    Other modules call the result `appetite`. For example, {"ermor": 2} means that the bot values
-    Ermor's towns at twice their usual worth, and will attack no other rival.
+    For example, {"ermor": 2} means: attack only Ermor, and value its towns double.
     """
     if now.caretaker:
         pacified = _accept_plain_peace(now)
@@ -47,10 +46,7 @@ def _accept_plain_peace(now: Situation) -> set[str]:
 
 
 def _answer_offers(rivals: Rivals) -> set[str]:
-    """Accepts offers that benefit the bot.
-
-    Returns the rivals with whom the bot has just agreed a peace or an alliance.
-    """
+    """Accepts offers that benefit the bot, and returns the rivals with whom it made a pact."""
     now, pacts, has_paid = rivals.now, set(), False
     for offer in sorted(now.me.offers, key=lambda offer: -worth_of_offer(rivals, offer)):
         worth = worth_of_offer(rivals, offer)  # less, if it has just taken another ally
@@ -67,10 +63,7 @@ def _answer_offers(rivals: Rivals) -> set[str]:
 
 
 def _answer_stances(rivals: Rivals, decided: set[str]) -> set[str]:
-    """Writes DECLARE orders to change the bot's stances, skipping rivals in `decided`.
-
-    Returns the rivals towards whom the bot has just become friendlier.
-    """
+    """Changes the bot's stances, and returns the rivals towards whom it became friendlier."""
     now, answered = rivals.now, set()
     for rival in now.view.rivals:
         mine, theirs, handle = rival.my_stance, rival.their_stance, rival.id
@@ -105,10 +98,7 @@ def _would_answer_as_ally(rivals: Rivals, rival: str) -> bool:
 
 
 def _punish(rivals: Rivals, settled: set[str]) -> set[str]:
-    """Declares war on a rival who dominates the game, and on beatable rivals who harmed the bot.
-
-    Returns the rivals on whom war was declared.
-    """
+    """Declares war on rivals who dominate the game or harmed the bot, and returns those rivals."""
     now, lead = rivals.now, rivals.now.view.domination
     culprits = {
         rival
@@ -127,10 +117,7 @@ def _punish(rivals: Rivals, settled: set[str]) -> set[str]:
 
 
 def _make_offers(rivals: Rivals, settled: set[str]) -> None:
-    """Every few turns, offers any peace or alliance that would benefit the bot.
-
-    If an enemy is beating the bot, peace may be offered on any turn.
-    """
+    """Offers any peace or alliance that would benefit the bot, when an offer is due."""
     now = rivals.now
     if not now.rules.settings.offer_turns:
         return

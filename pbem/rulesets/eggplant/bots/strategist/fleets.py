@@ -19,10 +19,7 @@ TRANSPORT = "Cog"  # it needs no wood, and crosses the open sea
 
 
 def is_transport(now: Situation, army: OwnArmy) -> bool:
-    """Whether the army is a fleet for carrying troops, which means that it has only ships.
-
-    For an aquatic race, the answer is always False.
-    """
+    """Whether the army is a land race's fleet with no troops aboard."""
     return now.me.habitat != "aquatic" and all(map(now.is_ship, army.stacks))
 
 
@@ -43,8 +40,7 @@ def choose_way(
 ) -> tuple[OwnArmy, Goal | None]:
     """Chooses land or sea for an army, and orders it to board ships or go ashore.
 
-    Returns the army after those orders, and its goal. `moored` is a fleet in the same region, or
-    None.
+    Returns the army as it will be after those orders, and its goal.
     """
     ships = [stack for stack in host.stacks if now.is_ship(stack)]
     troops = [stack for stack in host.stacks if not now.is_ship(stack)]
@@ -54,6 +50,7 @@ def choose_way(
     can_land = kept and (now.me.habitat == "aquatic" or now.medium(host.at) != "water")
     by_land = Appraisal(now, ashore, appetite).best(taken) if can_land else None
 
+    # `moored` is a fleet in the same region, which the army may board.
     afloat = with_stacks(now, host, host.stacks + (moored.stacks if moored else []))
     berths = -travel.spare_room(now.rules, afloat.stacks)
     by_sea = None
@@ -82,14 +79,11 @@ def choose_way(
 def _voyage(
     now: Situation, host: OwnArmy, berths: int, appetite: Mapping[str, float], taken: set[Place]
 ) -> Goal | None:
-    """Returns a goal for the army: march to the nearest port and board new ships there.
-
-    `berths` is how much more room on ships the army needs. Returns None if the ships cost too much
-    or would not help to take a town.
-    """
+    """Returns the goal of boarding new ships at the nearest port, or None if it would not pay."""
     ship = now.rules.troops.elements.get(TRANSPORT)
     if not ship or not ship.room:
         return None
+    # `berths` is how much more room on ships the army needs.
     count, spare = ceil(berths / ship.room), means(now) - now.view.forecast.upkeep
     if count * ship.upkeep > spare or count * ship.cost > now.me.treasury + 4 * spare:
         return None

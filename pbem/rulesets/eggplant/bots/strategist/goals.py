@@ -44,10 +44,7 @@ class Appraisal:
         self.party = odds.own_party(now, host.stacks, now.strategy_at(host.at))
 
     def best(self, taken: set[Place]) -> Goal | None:
-        """Returns the army's best goal, or None if no goal is worth anything.
-
-        A goal is worth less the longer the army takes to reach it. Places in `taken` are ignored.
-        """
+        """Returns the army's best goal outside `taken`, or None if no goal is worth anything."""
         now, weights = self.now, self.weights
         towns = [at for at in now.foreign_towns if at not in taken and self._appetite_for(at)]
         prizes = {at: self._appetite_for(at) * town_worth(now, at) for at in towns}
@@ -133,10 +130,7 @@ class Appraisal:
             yield self._fight(party, foes, route, turns)
 
     def _is_too_late(self, town: Place, turns: float) -> bool:
-        """Whether the bot would lose the game before this army could storm the town.
-
-        `turns` is how long the army would take to get there.
-        """
+        """Whether the bot would lose the game before this army, `turns` away, storms the town."""
         left = turns_left_to_take(self.now, town)
         soonest = 2 if self.now.regions[town].owner in self.now.strangers else 1  # to declare war
         return left is not None and max(turns, soonest) > left
@@ -152,10 +146,7 @@ class Appraisal:
         return chance * prize - (1 - chance) * self.weights.defeat_cost * min(prize, 1)
 
     def _assault(self, party: Party, town: Place, route: list[Place]) -> Goal:
-        """Weighs an attack on the town, and returns the result as a goal.
-
-        The goal is to storm the town, or to besiege it if storming is too risky.
-        """
+        """Returns a goal to storm the town, or to besiege it if storming is too risky."""
         now = self.now
         owner = now.regions[town].owner
         holders = [a for a in now.armies_at.get(town, ()) if a.owner == (owner or GARRISON)]
@@ -206,11 +197,7 @@ class Appraisal:
         return SeenArmy(GARRISON, "", town, ts, troops)
 
     def _worth_of_holding(self, town: Place, turns: float) -> float:
-        """Returns how useful it would be to send this army to defend the town.
-
-        `turns` is how long the army needs to get there. The result is higher if the town is
-        important, and if the army makes the town much safer.
-        """
+        """Returns how useful it would be to send this army, `turns` away, to defend the town."""
         now = self.now
         invaders = now.threats_to(town, 2 * A_MARCH)
         if not invaders:
@@ -262,10 +249,7 @@ class Appraisal:
 
 
 def turns_left_to_take(now: Situation, town: Place) -> int | None:
-    """Returns how many turns the bot has left to take the town, or None if there is no hurry.
-
-    The bot must hurry if it has no town of its own, or if the town's owner is about to win.
-    """
+    """Returns how many turns the bot has left to take the town, or None if there is no hurry."""
     if now.is_homeless:
         return now.rules.settings.turns_without_town - now.me.turns_without_town
     lead = now.view.domination

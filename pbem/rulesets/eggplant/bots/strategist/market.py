@@ -33,10 +33,7 @@ def sell_surplus(now: Situation, purse: Purse) -> None:
 
 
 def buy_towards(now: Situation, purse: Purse, goods: Mapping[str, int], keep: int) -> None:
-    """Buys goods to bring the bot's stock up towards the amounts in `goods`.
-
-    It buys only at a fair price, and leaves at least `keep` in cash.
-    """
+    """Buys at a fair price to bring the stock up towards `goods`, leaving `keep` in cash."""
     for name, needed in goods.items():
         dearest = buying_price(now.rules, name, 0) / now.weights.lowest_price**2
         demand, bought = now.me.demand.get(name, 0), 0

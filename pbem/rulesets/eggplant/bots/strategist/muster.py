@@ -44,10 +44,7 @@ def _numbers_queued(now: Situation) -> list[tuple[Place, int]]:
 
 
 def _army_in(now: Situation, town: Place) -> str:
-    """Returns the id of the army that the town's recruits should join, such as "A3".
-
-    Reserves a new id if no field army will be in the town at the end of this turn.
-    """
+    """Returns the id of the army that the town's recruits should join, or reserves a new id."""
     staying = (army.id for army in [*now.hosts, *now.columns] if now.end_of(army) == town)
     return next(staying, "") or now.new_army()
 
@@ -61,10 +58,7 @@ def raise_pioneers(now: Situation, purse: Purse) -> None:
 
 
 def cover_towns(now: Situation, purse: Purse) -> None:
-    """Recruits troops to defend the bot's towns.
-
-    In wartime every town gets a garrison of one element. A town under threat gets more.
-    """
+    """Recruits troops to defend the bot's towns."""
     manned = {at for at, number in _numbers_queued(now) if number >= FIRST_GARRISON}
     for town in now.towns:
         if foot := _foot(now, town):
@@ -75,10 +69,7 @@ def cover_towns(now: Situation, purse: Purse) -> None:
 
 
 def _defenders_wanted(now: Situation, purse: Purse, town: Place, foot: Design) -> int:
-    """Returns how many recruits to raise so that the town has a good chance of holding.
-
-    Returns 0 if the bot cannot afford enough.
-    """
+    """Returns how many recruits the town needs to hold out, or 0 if they cost too much."""
     invaders = now.threats_to(town, 2 * A_MARCH + 1)
     if not invaders:
         return 0
@@ -111,13 +102,11 @@ def raise_ships(now: Situation, purse: Purse) -> None:
 
 
 def raise_fliers(now: Situation, purse: Purse) -> None:
-    """Recruits one element of Flying Cavalry, if the bot has none.
-
-    One element is usually enough for air superiority, since few enemies can fly.
-    """
+    """Recruits one element of Flying Cavalry, if the bot has none."""
     designs = [stack.design for army in now.field_armies for stack in army.stacks]
     designs += [work.design for work in now.me.queue if work.design]
     aeries = [at for at in now.towns if arms.can_raise(now, _FLIERS, at)]
+    # Few enemies can fly, so one element is usually enough for air superiority.
     if aeries and all(design.element != _FLIERS for design in designs):
         purse.recruit(Design(_FLIERS, _FLIERS), 1, aeries[0], _army_in(now, aeries[0]), 1)
 
@@ -140,10 +129,7 @@ def raise_hosts(now: Situation, purse: Purse, share: float) -> None:
 
 
 def _mustering_town(now: Situation) -> Place:
-    """Picks the town in which to recruit, preferring one near the strongest field army.
-
-    A town with a War Academy is favoured, and a town about to be attacked is avoided.
-    """
+    """Picks the town in which to recruit, preferring one near the strongest field army."""
     towns = [at for at in now.towns if _foot(now, at)]
     native = [at for at in towns if now.me.habitat == "aquatic" or now.medium(at) != "water"]
     front = now.end_of(now.hosts[0]) if now.hosts else now.me.capital

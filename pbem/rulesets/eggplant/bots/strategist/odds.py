@@ -1,7 +1,4 @@
-"""Estimates who would win a battle.
-
-It uses the same bonuses as a real battle, but rolls no dice.
-"""
+"""Estimates who would win a battle, from the real battle's bonuses but without dice."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -58,10 +55,7 @@ def _strategy_of(now: Situation, army: SeenArmy) -> int:
 
 
 def ground_at(now: Situation, place: Place, *, walls: bool) -> Ground:
-    """Returns the battlefield at a place.
-
-    If `walls` is true and the place has a town, the defender gets the town's defences.
-    """
+    """Returns the battlefield at a place, with any town's defences if `walls` is true."""
     region = now.regions[place]
     terrain = now.rules.terrain[region.terrain]
     held: Held = "field"
@@ -80,10 +74,7 @@ def chance(now: Situation, attacker: Party, defender: Party, ground: Ground) -> 
 
 @lru_cache(4096)
 def _advantage(rules: Rules, attacker: Party, defender: Party, ground: Ground) -> float:
-    """Estimates the attacker's lead in the battle's Strategy contest.
-
-    It counts the defender's bonus for terrain or walls, but ignores the time of day.
-    """
+    """Estimates the attacker's lead in the battle's Strategy contest, ignoring the time of day."""
     table = rules.battle.strength
     ours, theirs = _might(rules, attacker, ground), _might(rules, defender, ground)
     if not ours.strength or not theirs.strength:

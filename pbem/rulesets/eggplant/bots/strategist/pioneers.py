@@ -29,10 +29,7 @@ def sources_wanted(now: Situation) -> list[str]:
 
 
 def mine_for(now: Situation, place: Place) -> str:
-    """Returns which building the bot should put up to mine the region's deposit.
-
-    Returns "" if no deposit is known, or if mining it would not pay.
-    """
+    """Names the building that would mine the region's deposit, or "" if none would pay."""
     deposit, region = now.view.knows.surveys.get(place), now.regions[place]
     if not deposit or now.view.turn + _TURNS_TO_REPAY > now.rules.settings.last_turn:
         return ""

@@ -16,10 +16,7 @@ _TURNS_TO_SPEND_SAVINGS = 10
 
 
 def means(now: Situation) -> int:
-    """Estimates how much money the bot can spend each turn.
-
-    That is its income, some money from selling goods, and a part of its savings.
-    """
+    """Estimates how much money the bot can spend each turn."""
     forecast, prices = now.view.forecast, now.view.prices
     goods = harvest.expected(forecast.attributes, 1)
     sales = sum(prices[name].sell * amount for name, amount in goods.items() if name in prices)
@@ -51,10 +48,8 @@ class Purse:
         return all(self.stock[name] >= amount for name, amount in resources.items())
 
     def pay(self, cost: int, resources: Mapping[str, int], credit: int = 0) -> bool:
-        """Sets aside the money and resources for a purchase, and returns whether there was enough.
-
-        The cost may exceed the bot's cash by up to `credit`. That part is paid in later turns.
-        """
+        """Sets aside the money and resources for a purchase. Returns whether there was enough."""
+        # `credit` is how much of the cost may be paid in later turns.
         if cost > self.cash + credit or not self.has(resources):
             return False
         self.cash -= cost
@@ -99,8 +94,7 @@ class Purse:
     def recruit(self, design: Design, most: int, town: Place, into: str, share: float) -> int:
         """Orders up to `most` elements of a design, and returns how many it ordered.
 
-        `share` limits upkeep. With a `share` of 0.5, the bot spends at most half its income on
-        upkeep.
+        Total upkeep is kept within `share` of the bot's income.
         """
         rules = self.now.rules.troops
         sees_at_night = TraitName.NIGHT_VISION in self.now.me.traits  # which costs more

@@ -64,11 +64,7 @@ class Rivals:
         return "broken word" in self.now.me.accounts.get(rival, {})
 
     def would_suit_as_ally(self, rival: str) -> bool:
-        """Whether this rival would be a suitable ally.
-
-        The bot must have room for the alliance. The rival must have at least one known town, but no
-        more towns than the bot.
-        """
+        """Whether the bot has room for this ally, and the rival has towns but no more than it."""
         has_room = rival in self.partners or len(self.partners) < self.weights.most_allies
         return has_room and 0 < self.towns[rival] <= len(self.now.towns)
 
@@ -81,11 +77,9 @@ class Rivals:
         return self.outmatches(rival) or (is_stronger and self.lately(rival, "town"))
 
     def may_fight(self, rival: str) -> bool:
-        """Whether the bot is free to go to war with the rival next turn.
-
-        An agreed peace forbids war, but does not protect a rival who dominates the game.
-        """
+        """Whether the bot is free to go to war with the rival next turn."""
         lead = self.now.view.domination
+        # An agreed peace does not protect a rival who dominates the game.
         if lead and lead.faction == rival:
             return True
         return self.now.me.peace_until.get(rival, 0) <= self.now.view.turn + 1

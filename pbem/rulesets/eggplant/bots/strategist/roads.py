@@ -10,10 +10,7 @@ from pbem.rulesets.eggplant.state import Character
 
 
 class Roads:
-    """Finds a unit's quickest routes from `start` to other places.
-
-    A route may end at one of the places in `stops`, but never passes through one.
-    """
+    """Finds a unit's quickest routes from `start`, never going past a place in `stops`."""
 
     def __init__(
         self, now: Situation, gait: travel.Gait, start: Place, stops: Collection[Place]
@@ -55,10 +52,7 @@ class Roads:
 
 
 def roads_of(now: Situation, unit: Unit) -> Roads:
-    """Returns a route finder for the unit.
-
-    A route may end where an enemy is, but cannot go through that place.
-    """
+    """Returns a route finder for the unit, whose routes never go past an enemy."""
     if isinstance(unit, Character):
         hostile_towns = [at for at in now.foreign_towns if now.regions[at].owner in now.enemies]
         stops = {*hostile_towns, *(army.at for army in now.foes)}
@@ -72,10 +66,7 @@ def barred_towns(now: Situation) -> set[Place]:
 
 
 def way_to(now: Situation, unit: Unit, goals: Collection[Place]) -> list[Place] | None:
-    """Returns the route to the nearest of the goals, or None if all are too far away.
-
-    The limit is `weights.horizon` turns of travel.
-    """
+    """Returns the route to the nearest of the goals, or None if all are too far away."""
     if goals:
         roads = roads_of(now, unit)
         for place, _ in roads.within(now.weights.horizon):

@@ -25,11 +25,7 @@ _STALE = 12  # turns after which all news of a town is equally old
 
 
 def explore(now: Situation, explorer: Character, watched: set[str]) -> None:
-    """Gives an explorer his orders for the turn.
-
-    He searches ruins or prospects for gold if he can. Otherwise he follows an enemy army, scouts
-    unseen land or visits a town.
-    """
+    """Gives an explorer his orders for the turn."""
     if now.regions[explorer.at].ruin and explorer.at not in now.armies_at:
         now.say(f"EXPLORE {explorer.id}")
         return
@@ -53,10 +49,7 @@ def explore(now: Situation, explorer: Character, watched: set[str]) -> None:
 
 
 def _way_to_unseen_land(now: Situation, explorer: Character, turns: int) -> list[Place]:
-    """Returns the explorer's route to the edge of the known map.
-
-    Returns [] if there is nowhere to go within `turns` turns.
-    """
+    """Returns the explorer's route to the edge of the known map, or [] if it is too far."""
     roads = roads_of(now, explorer)
     for place, _ in roads.within(turns):
         if place not in now.dangers and (unseen := _unseen_beside(now, place)):
@@ -89,8 +82,7 @@ def _is_on_map(now: Situation, place: Place) -> bool:
 def _sites(now: Situation, watched: set[str]) -> list[Place]:
     """Lists the places to search: unguarded ruins, and regions near home that may hold gold.
 
-    Only the first explorer to ask each turn gets the list. A mark is added to `watched`, so that
-    later calls return [].
+    Only the first explorer to ask each turn gets the list.
     """
     if _SITES in watched:
         return []
@@ -110,10 +102,7 @@ def _sites(now: Situation, watched: set[str]) -> list[Place]:
 
 
 def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
-    """Sends the explorer to watch the strongest nearby enemy army that nobody is watching.
-
-    Returns whether he was sent.
-    """
+    """Sends the explorer to watch a nearby enemy army. Returns whether he was sent."""
     armies = [a for a in now.invaders if a.ts >= _WORTH_SHADOWING and a.key not in watched]
     armies = [army for army in armies if distance(army.at, explorer.at) <= 2 * _ROUND]
     if not armies:
@@ -128,17 +117,15 @@ def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
 
 
 def _stalest(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
-    """Picks a place from which to scout or rob a town. Returns "" if none is in reach.
-
-    It prefers nearby towns that have not been seen for a long time. `towns` maps each possible
-    place to its town.
-    """
+    """Picks a place from which to scout or rob a town, or "" if none is in reach."""
     best, choice = 0.0, ""
     for place, turns in roads.within(now.weights.horizon) if towns else ():
         if choice and turns > _ROUND:
             break
+        # `towns` maps each possible place to its town.
         if place in towns and turns:
             unseen = min(now.view.turn - now.view.knows.last_seen[towns[place]], _STALE)
+            # A town is better if it is near, and has not been seen for a long time.
             if (merit := (2 + unseen) / (1 + turns)) > best:
                 best, choice = merit, place
     return choice
@@ -161,8 +148,7 @@ def _visit_a_town(now: Situation, explorer: Character, watched: set[str]) -> boo
 def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed: set[str]) -> None:
     """Orders a thief to rob the rival town he is in, or to travel to a better one.
 
-    He skips the towns in `robbed`, which other characters have chosen. His choice is added to
-    `robbed`.
+    It adds his town to `robbed`, so that other thieves skip it.
     """
     victims = {at: now.regions[at].owner for at in now.foreign_towns}
     towns = {at: at for at, owner in victims.items() if appetite.get(owner) and at not in robbed}
@@ -179,10 +165,7 @@ def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed:
 
 
 def _should_move_on(now: Situation, spy: Character) -> bool:
-    """Whether the spy should go and steal in another town.
-
-    He should if his last theft failed, or if the town he is in is on guard.
-    """
+    """Whether the spy should try another town, as his last theft failed or this one is on guard."""
     for event in now.view.events:
         if isinstance(event, Stole) and event.character == spy.id:
             return event.roll.target.total < spy.skills.get("Stealth", 0) or not event.amount

@@ -150,11 +150,8 @@ class Situation:
         return serving + sum(work.what == kind for work in self.me.queue)
 
     def invaders_near(self, place: Place, regions: int) -> list[SeenArmy]:
-        """Lists the armies of enemy factions that are near the place.
-
-        `regions` is the greatest distance that counts as near. Raiders are left out, because they
-        never move.
-        """
+        """Lists the armies of enemy factions at most `regions` away from the place."""
+        # Raiders are left out, because they never move.
         return [army for army in self.invaders if distance(army.at, place) <= regions]
 
     def threats_to(self, town: Place, regions: int) -> list[SeenArmy]:
@@ -185,11 +182,9 @@ class Situation:
         return travel.army_gait(self.rules, list(stacks), self.favored)
 
     def march(self, unit: Unit, route: list[Place], gait: travel.Gait | None = None) -> None:
-        """Sends the unit along a route, or halts it if the route is empty.
-
-        It also records in `ends_at` how far the unit will get this turn.
-        """
+        """Sends the unit along a route, or halts it if the route is empty."""
         if route:
+            # Record how far the unit will get this turn.
             covered = travel.regions_covered(gait or self.gait(unit), self.regions, route)
             self.ends_at[unit.id] = [unit.at, *route][covered]
         if route != unit.route or unit.agenda or unit.goal:
