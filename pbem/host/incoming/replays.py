@@ -1,8 +1,4 @@
-"""After a restore from backup, tells the GM which refetched messages were not obeyed.
-
-A restore makes the host fetch recent mail again. Some of that mail may have been handled before the
-restore.
-"""
+"""After a restore from backup, tells the GM which refetched messages were not obeyed."""
 
 from datetime import timedelta
 
@@ -17,10 +13,7 @@ _TOPIC = Topic("not_replayed")
 
 
 def is_replayed(site: Site, received: Received) -> bool:
-    """Whether the message arrived before the site was restored from a backup.
-
-    Such a message may have been handled once already, before the restore.
-    """
+    """Whether the message arrived before a restore from backup, so may have been handled."""
     restored = memos.RESTORED.get(site.store)
     return restored is not None and received.arrived <= restored
 
@@ -36,7 +29,7 @@ def note_not_replayed(site: Site, received: Received, sender: str, what: str) ->
 def report_not_replayed(site: Site) -> None:
     """After a restore from a backup, tells the GM which refetched messages were not obeyed.
 
-    Call this once all mail has been fetched. The list stays in `pbem status` for a week.
+    Call this once all mail has been fetched.
     """
     restored = memos.RESTORED.get(site.store)
     if listed := memos.NOT_REPLAYED.get(site.store):

@@ -21,10 +21,7 @@ _LONGEST_DIVIDER = 100
 
 
 def without_superseded(blocks: list[Block], table: Table) -> list[Block]:
-    """Drops each quoted block that is replaced by a newer block in the same message.
-
-    For example, a quoted #orders block is dropped if the sender typed new #orders for that seat.
-    """
+    """Drops each quoted block that is replaced by a newer block in the same message."""
     typed = {_subject(block, table) for block in blocks if not block.quoted}
     above: set[object] = set()
     passed_over = set()
@@ -39,6 +36,7 @@ def without_superseded(blocks: list[Block], table: Table) -> list[Block]:
                 continue
             if not directive.sender.has_password:
                 continue
+            # A quoted block that must not be obeyed is kept, but marked with a fault.
             if not directive.may_be_quoted:
                 block = structs.replace(block, fault=Fault("quoted-gm"), notes=())
             elif directive.body == "letter":

@@ -1,7 +1,6 @@
 """Retries blocks that must wait after too many wrong passwords, or for a damaged game.
 
-The blocks wait in queues called lanes, one for each seat and kind of sender. This module also
-raises and clears the alarms about waiting blocks.
+The blocks wait in queues called lanes, one for each seat and kind of sender.
 """
 
 from collections import Counter
@@ -46,10 +45,7 @@ def _lanes(site: Site) -> list[Lane]:
 
 
 def check_in_order(site: Site) -> None:
-    """Retries the blocks that were put off by too many wrong passwords, oldest first.
-
-    It stops work on a lane when that lane reaches its hourly limit of wrong passwords.
-    """
+    """Retries the blocks that were put off by too many wrong passwords, oldest first."""
     waiting = site.store.throttled
     for lane in (lane for lane in _lanes(site) if lane.sender != DAMAGED):
         while not is_throttled(site, lane) and (block := waiting.first_in(*lane)):
@@ -57,13 +53,10 @@ def check_in_order(site: Site) -> None:
 
 
 def check_before_turn(site: Site, game: str) -> None:
-    """Before a turn runs, checks the passwords of throttled blocks that could affect it.
-
-    The hourly limit on password guesses is ignored, so that no order is lost. A daily limit still
-    applies.
-    """
+    """Before a turn runs, checks the passwords of throttled blocks that could affect it."""
     waiting = site.store.throttled
     for message in waiting.messages_for(game):
+        # The hourly limit on guesses is ignored, so that no order is lost. A daily one applies.
         rows = [row for row in waiting.of_message(message) if _may_check(site, game, row)]
         tried = {(row.player, json.decode(row.block, type=Block).password) for row in rows}
         passwords = Counter(player for player, _ in tried)
@@ -86,11 +79,7 @@ def _check(site: Site, blocks: list[ThrottledBlock]) -> None:
 
 
 def report_waiting(site: Site) -> None:
-    """Raises or clears two alarms for each game.
-
-    One says that somebody is guessing passwords. The other says that mail is waiting because the
-    game is damaged.
-    """
+    """Raises or clears each game's alarms about password guessing and waiting blocks."""
     counts = Counter(site.store.throttled.count_by_lane())
     lanes = {*throttled_lanes(site), *(Lane(*key) for key in counts)}
     topics = set()

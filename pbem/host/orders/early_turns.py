@@ -1,7 +1,6 @@
 """Decides when a turn may run before its deadline.
 
-A player can order WAIT to prevent this. Players are not told that a turn will run early, as that
-would show who has filed orders.
+Players are not told of an early turn in advance, as that would show who has filed orders.
 """
 
 import re
@@ -33,11 +32,7 @@ def take_out_wait(lines: Sequence[str]) -> tuple[list[str], bool]:
 def note_block(
     site: Site, intent: Intent, written: datetime, *, waits: bool, replaces: bool, is_bad: bool
 ) -> None:
-    """Saves in `intent` whether the player's block says WAIT, and whether it has bad lines.
-
-    Either one stops the turn from running early. `replaces` is True if the block replaces the
-    orders on file.
-    """
+    """Saves in `intent` whether the player's block says WAIT, and whether it has bad lines."""
     # A WAIT lasts until a newer #orders block without WAIT. An #amend does not cancel it.
     if waits:
         intent.waits = max(written, intent.waits or written)
@@ -53,10 +48,7 @@ def may_run_early(site: Site, game: Game) -> bool:
 
 
 def early_time(site: Site, game: Game) -> datetime | None:
-    """The time at which the turn can run ahead of its deadline, or None if it cannot.
-
-    The time moves later if a player sends more orders.
-    """
+    """The time at which the turn can run ahead of its deadline, or None if it cannot."""
     if not (game.opened and game.deadline):
         return None
     store, turn, hosting = site.store, game.next_turn, settings_of(site, game).hosting

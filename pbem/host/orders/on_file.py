@@ -15,10 +15,8 @@ MOST_TURNS_AHEAD = 5
 
 
 def filings_in_force(site: Site, game: Game, player: str, turn: int) -> list[Filing]:
-    """The player's last full block of orders for the turn, and the amendments after it.
-
-    Blocks are sorted by when they were written, since mail may be fetched out of order.
-    """
+    """The player's last full block of orders for the turn, and the amendments after it."""
+    # These are sorted by when they were written, since mail may be fetched out of order.
     filings = site.store.filings.of(game.name, turn, player)
     whole = [index for index, filing in enumerate(filings) if not filing.amends]
     return filings[max(whole, default=0) :]
@@ -42,8 +40,7 @@ def repeating_orders(site: Site, game: Game, player: str) -> list[str]:
 def amended(game: Game, blocks: Sequence[list[str]]) -> list[str]:
     """Merges blocks of orders, given oldest first, into one list of lines.
 
-    An order replaces any order in an earlier block that has the same `slot()`. For example, a new
-    choice of capital replaces the old choice.
+    An order replaces any order in an earlier block that has the same `slot()`.
     """
     kept: list[list[str]] = []
     filled: set[str | None] = set()

@@ -1,8 +1,4 @@
-"""Works out whose orders a turn waits for, and which seats a bot plays.
-
-The number of missed turns is never stored. It is counted from the filings each time, so it stays
-right after a rollback.
-"""
+"""Works out whose orders a turn waits for, and which seats a bot plays."""
 
 from collections.abc import Iterable
 
@@ -15,10 +11,7 @@ from pbem.store.games import Game, Player
 
 
 def awaited_players(site: Site, game: Game) -> list[Player]:
-    """Lists the players whose missing orders can hold up a turn that is due.
-
-    Seats that a bot would play are left out. A turn with locked orders waits for nobody.
-    """
+    """Lists the players whose missing orders can hold up a turn that is due."""
     if orders_are_locked(site, game):
         return []
     bots = stand_ins(site, game)
@@ -26,15 +19,12 @@ def awaited_players(site: Site, game: Game) -> list[Player]:
 
 
 def awaited_by_mail(site: Site, game: Game) -> list[Player]:
-    """The players who are expected to mail orders before the deadline.
-
-    Reminders and early turns use this list. It includes players who have missed many turns, since
-    a reminder may bring them back.
-    """
+    """The players who are expected to mail orders before the deadline."""
     if orders_are_locked(site, game):
         return []
     # One whose holiday has not begun may still write, and no bot would play an early turn for them.
     times = (site.now, game.deadline or site.now)
+    # Players who have missed many turns are included, since a reminder may bring them back.
     return [p for p in living_players(site, game) if p.addresses and not all(map(p.is_away, times))]
 
 
@@ -45,16 +35,14 @@ def without_orders(site: Site, game: Game, players: Iterable[Player]) -> list[Pl
 
 
 def all_have_filed(site: Site, game: Game) -> bool:
-    """Whether every awaited player has filed orders. It is False if nobody has filed.
-
-    It does not wait for a player who has missed too many turns, since a bot plays for them.
-    """
+    """Whether every awaited player has filed orders. It is False if nobody has filed."""
     awaited = awaited_by_mail(site, game)
     silent = {player.handle for player in without_orders(site, game, awaited)}
     if len(silent) == len(awaited):
         return False
     if silent and (not game.turn or silent & site.store.filings.senders(game.name, game.turn)):
         return False  # this spares `silent_too_long`, which is slow: it loads the ruleset
+    # Do not wait for a player who has missed too many turns, since a bot plays for them.
     return not silent or silent <= silent_too_long(site, game)
 
 
@@ -74,14 +62,13 @@ def silent_too_long(site: Site, game: Game) -> set[str]:
 
 
 def missed_turns(site: Site, game: Game) -> dict[str, int]:
-    """How many turns in a row each human player has missed, counting back from the latest turn.
-
-    A turn is missed if the player sent no orders. A turn on holiday resets the count to 0.
-    """
+    """How many turns in a row each human player has missed, counting back from the latest turn."""
+    # The count is never stored, so it stays right after a rollback.
     people = [player for player in site.store.players.of(game.name) if player.addresses]
     missed = {player.handle: 0 for player in people}
     for turn in range(game.turn, 0, -1):
         senders = site.store.filings.senders(game.name, turn) if people else set()
+        # The count stops at a turn that had orders or was excused, as for a holiday.
         people = [p for p in people if p.handle not in senders and turn > p.excused]
         for player in people:
             missed[player.handle] += 1
@@ -109,10 +96,7 @@ def _caretaker(site: Site, game: Game) -> str:
 
 
 def note_absences(site: Site, game: Game, position: Position) -> None:
-    """Adds notes to the players' reports, such as that a bot played or the game is paused.
-
-    It also excuses players who are on holiday, so that this turn does not count as missed.
-    """
+    """Excuses players who are on holiday, and adds notes such as "a bot played" to reports."""
     entry, absent = position.entry, silent_too_long(site, game)
     is_locked = orders_are_locked(site, game)
     for player in site.store.players.of(game.name):

@@ -162,7 +162,7 @@ def _file(
 def _doubts(block: Block, passwords: Sequence[str]) -> dict[int, list[Doubt]]:
     """Returns, for each line, any signs that the parser may have misread it.
 
-    The keys count from the end of the block, so -1 is the last line. Passwords are hidden.
+    The keys count from the end of the block, so -1 is the last line.
     """
     # Count from the end, as a receipt lists an amendment's lines after those already on file.
     return {

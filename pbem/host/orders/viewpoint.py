@@ -1,7 +1,4 @@
-"""Finds what the names in a player's orders refer to, and predicts problems.
-
-It uses only what the player may know.
-"""
+"""Looks up the names in a player's orders and predicts problems, using only what they may know."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -30,11 +27,7 @@ class Prospects(NamedTuple):
 
 
 class PlayerViewpoint:
-    """A checker for one block of orders, which knows only what the player can see.
-
-    It looks up the names in the orders and predicts their results. If the ruleset raises an error
-    here, the GM is told and the orders are still filed.
-    """
+    """A checker for one block of orders, which knows only what the player can see."""
 
     def __init__(self, site: Site, game: Game, player: str, turn: int, directive: str) -> None:
         self._site, self._game, self._player = site, game, player
@@ -60,11 +53,8 @@ class PlayerViewpoint:
 
     @cached_property
     def _earlier(self) -> list[Order]:
-        """The player's filed orders that will run before the new block of orders.
-
-        They may be for the same turn or an earlier one. The new block may name things that they
-        create, such as a unit.
-        """
+        """The player's filed orders that will run before the new block of orders."""
+        # These matter because the new block may name things that they create, such as a unit.
         turns = range(self._game.next_turn, self._turn)
         blocks = (orders_on_file(self._site, self._game, self._player, turn) for turn in turns)
         return self._parsed([line for block in blocks for line in block or []] + self._standing)
@@ -120,13 +110,12 @@ class PlayerViewpoint:
         return mistake
 
     def prospects(self, orders: Sequence[Order]) -> Prospects:
-        """Predicts what the orders will do, using only what the player can see.
-
-        The result is cached, since the receipt asks for it again.
-        """
+        """Predicts what the orders will do, using only what the player can see."""
         key = tuple(order.text for order in orders)
+        # Cached, since the receipt asks for the result again.
         if key not in self._prospects:
             self._prospects[key] = Prospects()
+            # If the ruleset raises an error, the GM is told and the orders are still filed.
             with watched(self._site, self._trouble):
                 self._prospects[key] = self._play(orders)
         return self._prospects[key]

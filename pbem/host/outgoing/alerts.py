@@ -1,8 +1,7 @@
 """Tells the GM of problems, through alerts and alarms.
 
 An alert is one mail to the GM. An alarm is stored, and shows in `pbem status` until it is cleared.
-Their wording is in templates/host/alerts*.toml. For example, the key `bounce` holds a title and
-`bounce_text` holds the text.
+Their wording is in templates/host/alerts*.toml.
 """
 
 import traceback
@@ -39,10 +38,7 @@ _MAY_NAME_ANY_PLAYER = (
 
 
 class Topic(NamedTuple):
-    """What an alert or alarm is about: a code such as "bounce", and perhaps a game and a player.
-
-    Each alarm is stored under its topic. Each topic also has its own daily limit on alerts.
-    """
+    """What an alert or alarm is about: a code such as "bounce", and perhaps a game and a player."""
 
     code: str
     game: str = ""
@@ -73,10 +69,7 @@ def tell_gm(
     a_day: int = _A_DAY_ON_ONE_TOPIC,
     **facts: object,
 ) -> None:
-    """Logs an alert and mails it to the GM.
-
-    If no `text` is given, the topic's template is filled in with `facts`.
-    """
+    """Logs an alert and mails it to the GM."""
     text = text or _text(site, topic, facts)
     site.log(f"{title_of(site, topic)}: {text}")
     _mail_alert(site, topic, text, a_day)
@@ -85,10 +78,8 @@ def tell_gm(
 def _mail_alert(
     site: Site, topic: Topic, text: str, a_day: int = _A_DAY_ON_ONE_TOPIC, *, is_alarm: bool = False
 ) -> bool:
-    """Mails an alert to the GMs who may read it, and returns whether any mail was queued.
-
-    Nothing is queued once `a_day` alerts on this topic have gone in the last day.
-    """
+    """Mails an alert to the GMs who may read it, and returns whether any mail was queued."""
+    # Each topic has its own daily limit.
     allowance = Allowance(f"gm:{topic.key}", a_day)
     readers = _readers(site, topic)
     if not is_alarm:  # that a rival has done something is itself a secret, and nothing is broken
@@ -129,10 +120,7 @@ def _fit_for(site: Site, topic: Topic, address: str, text: str) -> tuple[str, st
 
 
 def _draft_for_gm(site: Site, page: str, topic: Topic, address: str, text: str = "") -> Draft:
-    """Drafts an alert's mail for one GM.
-
-    For a GM who runs the game by mail, shell commands are reworded as #gm commands.
-    """
+    """Drafts an alert's mail for one GM."""
     title, text = _fit_for(site, topic, address, text)
     if _runs_by_mail(site, topic, address):
         head, body = for_mail(title, topic.game), for_mail(text, topic.game, topic.player)
@@ -167,10 +155,7 @@ def raise_alarm(site: Site, topic: Topic, why: str) -> None:
 
 
 def warn_of_trouble(site: Site, topic: Topic, text: str = "", **facts: object) -> None:
-    """Opens an alarm, and prints a warning if the alarm is new.
-
-    Unlike `raise_alarm`, this does not mark the tick as failed.
-    """
+    """Opens an alarm without failing the tick, and prints a warning if the alarm is new."""
     text = text or _text(site, topic, facts)
     if not has_alarm(site, topic):
         site.warnings.append(f"{title_of(site, topic)}: {text}")
@@ -197,10 +182,7 @@ def has_alarm(site: Site, topic: Topic) -> bool:
 
 
 def clear_alarm(site: Site, topic: Topic) -> None:
-    """Ends the topic's alarm, if there is one.
-
-    A GM who was mailed about the alarm now gets an all-clear mail.
-    """
+    """Ends the topic's alarm, and mails an all-clear if the GM was told of it."""
     if not has_alarm(site, topic):
         return
     with site.transaction():
@@ -244,10 +226,7 @@ def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> 
 
 @contextmanager
 def watched(site: Site, topic: Topic) -> Iterator[None]:
-    """A context manager that turns an exception into an alarm, and clears the alarm on success.
-
-    A `StoreError` is not caught. A mail server's outage opens no alarm if we will try again soon.
-    """
+    """A context manager that turns an exception into an alarm, and clears the alarm on success."""
     try:
         yield
     except StoreError:

@@ -23,10 +23,7 @@ _OURS = Topic("account_bounce")
 
 
 def note_bounce(site: Site, failure: "Failure") -> None:
-    """Raises an alarm about a bounced mail, and may tell the player what they missed.
-
-    If the mail was sent to a stranger, there is no alarm. The GM just gets one mail about it.
-    """
+    """Tells the GM about a bounced mail, and may tell the player what they missed."""
     mail = site.store.outbox.sent_as(failure.message_ids)
     address = mail.recipient if mail else failure.address  # a forwarder names its own target
     facts = {"address": address, "why": failure.reason, "blame": failure.blame}
@@ -65,10 +62,8 @@ def _note_our_own(site: Site, mail: Outgoing | None, why: str) -> None:
 
 
 def _send_report_again(site: Site, mail: Outgoing, why: str) -> None:
-    """Queues a bounced report to be sent again, or drops it if it has been failing for too long.
-
-    Other kinds of mail cannot be sent again, since their text is erased once they are sent.
-    """
+    """Queues a bounced report to be sent again, or drops it if it has been failing for too long."""
+    # Only reports can be sent again. The text of other mail is erased once it is sent.
     mail.kind = Kind.COPY if mail.kind == Kind.REPORT else mail.kind
     mail.first_tried = mail.first_tried or site.now
     if site.now - mail.first_tried >= GIVE_UP_AFTER:
@@ -88,10 +83,7 @@ def _remember(site: Site, topic: Topic, bounce: Bounce) -> bool:
 
 
 def review_bounces(site: Site) -> None:
-    """Clears bounce alarms once mail gets through, and tells players what mail they missed.
-
-    An alarm is also cleared if its last bounce was long ago.
-    """
+    """Clears bounce alarms once mail gets through, and tells players what mail they missed."""
     for key, bounces in memos.BOUNCES.by_name(site.store).items():
         topic, last = Topic.from_key(key), bounces[-1].at
         with suppress(DamagedRow), site.transaction():
@@ -101,6 +93,7 @@ def review_bounces(site: Site) -> None:
             until = site.now - _TIME_TO_COME_BACK
             if all(site.store.outbox.any_sent(last, until, each) for each in addresses):
                 _tell_readers(site, [bounce for bounce in bounces if _is_used(site, bounce)])
+            # An old bounce is forgotten even if no mail has got through.
             elif site.now - last < _FORGOTTEN_AFTER:
                 continue
             memos.BOUNCES.forget(site.store, key)

@@ -18,9 +18,9 @@ class Reworded(NamedTuple):
 
 
 def for_mail(text: str, game: str, player: str = "") -> Reworded:
-    """Rewrites each shell command in `text` as the GM would type it in a mail.
+    """Rewrites the shell commands in `text` that a GM can also send by mail.
 
-    For example, `pbem run GAME` becomes "run". Commands that cannot be sent by mail are left alone.
+    For example, `pbem run GAME` becomes "run".
     """
     lines = []
 

@@ -20,8 +20,7 @@ _MOST_NAMED = 10
 def note_missed(site: Site, folders: Collection["Batch"]) -> None:
     """Raises or clears the alarms about mail that could not be fetched.
 
-    Such mail may hold orders, so the sender is told and the sender's games wait a while. `folders`
-    has the last batch fetched from each folder.
+    `folders` has the last batch fetched from each folder.
     """
     before = memos.MISSED_SINCE.get(site.store) or {}
     may_wait = site.will_retry and not has_alarm(site, Topic("cannot_fetch"))
@@ -33,6 +32,7 @@ def note_missed(site: Site, folders: Collection["Batch"]) -> None:
             for missed in batch.cursor.missed:
                 key = _key(batch, missed)
                 since[key] = min(before.get(key, site.now), site.now)
+                # The mail may hold orders, so the sender's games wait a while.
                 if not batch.spam and site.now < since[key] + _LONGEST_HOLD:
                     site.awaiting_mail |= _games_of(site, missed.sender)
                 if key not in before:
@@ -60,11 +60,7 @@ def _has_new_trouble(site: Site, batch: "Batch", known: Collection[str]) -> bool
 
 
 def fetch_troubles(site: Site, folders: Collection["Batch"]) -> dict[str, str]:
-    """Describes the mail that could not be fetched, as a dict of alarm texts by alarm code.
-
-    "mail_missed" covers the ordinary folders, and "spam_missed" the spam folders. A text is "" if
-    there is nothing to report.
-    """
+    """Returns {alarm code: text, or "" if all is well} for mail that could not be fetched."""
     troubles = {}
     for code, spam in (("mail_missed", False), ("spam_missed", True)):
         batches = [batch for batch in folders if batch.spam == spam]

@@ -14,8 +14,7 @@ _BUDGET_FOR_AN_AUTHOR = 1 / 4
 def charge_for_press(site: Site, author: Player, readers: int) -> datetime:
     """Counts a letter against its author's limit, and returns when it may be sent.
 
-    Refuses a letter that would wait more than a day. Count bots in `readers` too, or the wait would
-    reveal the number of bots.
+    Count bots in `readers` too, or the wait would reveal the number of bots.
     """
     limits = site.settings.limits
     if not limits.answers_an_hour:

@@ -25,11 +25,9 @@ OBSERVERS = "(observers)"
 
 
 class Kind(StrEnum):
-    """The kinds of mail that the host treats specially. Any other kind is just a template's name.
+    """The kinds of mail that the host treats specially. Any other kind is a template's name."""
 
-    Never change these strings, since they are stored in the outbox.
-    """
-
+    # Never change these strings, since they are stored in the outbox.
     REPORT = "report"  # the first sending; the next turn waits for these, and not for copies
     COPY = "copy"
     FULL_COPY = "full copy"
@@ -106,11 +104,7 @@ def send(
 
 
 def _fold(site: Site, mail: Outgoing) -> bool:
-    """Tries to merge the mail into a similar one that is waiting to go to the same reader.
-
-    For example, several press letters become one digest. Returns True if the mail was merged, and
-    so need not be queued.
-    """
+    """Tries to merge the mail into a similar one in the outbox, and returns whether it did."""
     is_answer = mail.kind in (Kind.PRESS_SENT, Kind.REFUSED) and mail.thread
     if not (mail.kind == Kind.PRESS or is_answer):
         return False
@@ -143,11 +137,7 @@ def withdraw(site: Site, game: str, is_unwanted: Callable[[Outgoing], bool]) -> 
 
 
 def readdress(site: Site, player: Player) -> None:
-    """Redirects a player's unsent mail after one of their addresses is removed.
-
-    The mail goes to the player's first remaining address. Password resets and duplicates are
-    withdrawn instead.
-    """
+    """Redirects a player's unsent mail after one of their addresses is removed."""
     outbox, addresses = site.store.outbox, player.addresses
     unsent = [mail for mail in outbox.unsent_for(player.game) if mail.player == player.handle]
     coming = {_content(mail) for mail in unsent if mail.recipient in addresses}

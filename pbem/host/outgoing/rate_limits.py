@@ -17,11 +17,7 @@ class Allowance(NamedTuple):
 def answer_player(
     site: Site, player: Player, mail: Draft, recipients: Sequence[str], thread: Sequence[str] = ()
 ) -> None:
-    """Queues an answer to a player who gave their password.
-
-    The answer is delayed if the player has reached the hourly limit on answers. A new receipt
-    replaces any receipt that is still delayed.
-    """
+    """Queues an answer to a player who gave their password. The hourly limit may delay it."""
     key = answers_of(player)
     if mail.kind == Kind.RECEIPT:
         site.store.outbox.withdraw_postponed(Kind.RECEIPT, key, site.now)

@@ -16,10 +16,7 @@ _LONGEST = 20_000
 
 
 def defuse(text: str) -> str:
-    """Alters each directive in the text, such as #resign, so that the host will not obey it.
-
-    Otherwise a reader who quoted the text in a reply would trigger the directive.
-    """
+    """Disables directives such as #resign, so that a reply quoting the text cannot trigger them."""
     return re.sub("[#＃﹟](?![0-9])", "♯", text)
 
 
@@ -34,10 +31,7 @@ def as_typed(text: str) -> str:
 
 
 def for_players(text: str) -> str:
-    """Prepares the GM's text for mailing to players, or refuses it if it is too long.
-
-    The text is tidied, any directives in it are disabled, and secret atlas keys are hidden.
-    """
+    """Prepares the GM's text for mailing to players, or refuses it if it is too long."""
     if len(text) > _LONGEST:
         raise Refusal("too_long_for_players", most=f"{_LONGEST:,}")
     tidied = "\n".join(map(tidy, split_lines(text))) if text else ""

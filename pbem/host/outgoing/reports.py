@@ -1,7 +1,4 @@
-"""Queues and draws reports.
-
-A report is never stored. It is drawn from the game's history each time it is needed.
-"""
+"""Queues reports, and draws them from the game's history. A report is never stored."""
 
 from typing import TYPE_CHECKING
 
@@ -50,10 +47,7 @@ def queue_gm_report(site: Site, game: Game, entry: Entry) -> None:
 
 
 def _the_gm(game: Game, addresses: list[str]) -> Player:
-    """Returns a dummy Player, with no handle, that represents the GM.
-
-    The code that queues and draws reports needs a Player.
-    """
+    """Returns a dummy Player for the GM, since the code for reports needs a Player."""
     return Player(game=game.name, handle="", seat=Seat("", ""), addresses=addresses)
 
 
@@ -63,10 +57,7 @@ def require_seated(player: Player, entry: Entry) -> None:
 
 
 def unsent_reports(site: Site, game: Game) -> list[Outgoing]:
-    """The reports of the game's last turn that are still waiting in the outbox.
-
-    The list is empty if the site has no SMTP server.
-    """
+    """The last turn's reports that are waiting to go to the SMTP server, if the site has one."""
     waiting = site.store.outbox.waiting_for(game.name) if site.settings.smtp.host else []
     return [mail for mail in waiting if mail.kind == Kind.REPORT and mail.turn == game.turn]
 
@@ -101,10 +92,7 @@ def _draw(
 def report_as(
     site: Site, name: str, handle: str | None, turn: int | None, form: str, *, full: bool = False
 ) -> bytes:
-    """Returns a player's report, or the GM's report if `handle` is None.
-
-    `form` is the file format, such as "html".
-    """
+    """Returns a player's report in a format such as "html", or the GM's if `handle` is None."""
     game = find_game(site, name)
     # Only None means the GM. An empty handle is refused as unknown.
     handle = "" if handle is None else find_player(site, game, handle).handle

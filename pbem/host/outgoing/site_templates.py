@@ -1,7 +1,4 @@
-"""Checks a site's own templates, and tells the GM of any that are broken.
-
-pbem's built-in template is used in place of a broken one.
-"""
+"""Checks a site's own templates. A broken one falls back to pbem's built-in template."""
 
 from pbem.host.outgoing.alerts import Topic, clear_alarm, has_alarm, warn_gm, warn_of_trouble
 from pbem.host.site import memos
@@ -12,13 +9,11 @@ _BROKEN = Topic("template_broken")
 
 
 def check_site_templates(site: Site) -> None:
-    """Checks the site's own templates, and tells the GM of any that are broken.
-
-    The check is slow, so it runs only when a template has changed.
-    """
+    """Checks the site's own templates, and tells the GM of any that are broken."""
     folder = site.folder / TEMPLATES_FOLDER
     files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
     stamps = [f"{path.relative_to(folder)} {path.stat().st_mtime_ns}" for path in files]
+    # The check is slow, so it runs only when a template has changed.
     if stamps == (memos.TEMPLATES_CHECKED.get(site.store) or []):
         return
     faults = site_template_faults(site)

@@ -1,7 +1,4 @@
-"""Runs work that may hang or crash pbem.
-
-The work gets a time limit, and only a few tries.
-"""
+"""Gives a time limit, and only a few tries, to work that may hang or crash pbem."""
 
 import faulthandler
 import gc
@@ -33,10 +30,9 @@ class GivenUp(Refusal):
 
 
 def attempt(site: Site, topic: Topic, work: Callable[[], T]) -> T:
-    """Runs `work` with a time limit, and counts the tries that hang or kill the process.
+    """Runs `work` with a time limit, but gives up if it has hung or crashed too often.
 
-    After `MOST_TRIES` such tries in a row, it opens the topic's alarm and raises GivenUp. Call it
-    outside any transaction, so that the count survives a crash.
+    Call it outside any transaction, so that the count of tries survives a crash.
     """
     # `clear_alarm` or `forget_tries` resets this count.
     tries = failed_tries(site, topic)
@@ -106,11 +102,9 @@ def within_time(site: Site, work: Callable[[], T]) -> T:
 
 @contextmanager
 def _exit_after(seconds: float) -> Iterator[None]:
-    """A context manager that ends the process if its block runs longer than `seconds`.
-
-    It is the last resort for a hang in compiled code, which no exception can interrupt.
-    """
+    """A context manager that ends the process if its block runs longer than `seconds`."""
     with Path(os.devnull).open("w") as nowhere:
+        # The last resort for a hang in compiled code, which no exception can interrupt.
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         try:
             yield

@@ -39,18 +39,12 @@ def drawing_together(game: str) -> Topic:
 
 
 def drawing_of(mail: Outgoing) -> Topic:
-    """Returns the alarm topic to use if drawing this mail's report hangs.
-
-    The tries at drawing the report are counted under the same topic.
-    """
+    """Returns the alarm topic to use if drawing this mail's report hangs."""
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
 
 def retry_later(site: Site, mail: Outgoing, why: str, blame: str) -> None:
-    """Schedules another try at sending the mail, after a longer wait each time.
-
-    Mail that is still failing after `GIVE_UP_AFTER` is normally dropped.
-    """
+    """Schedules another try at sending the mail, or drops it if it has failed for too long."""
     mail.first_tried = mail.first_tried or site.now
     if mail.tries >= len(_WAITS) and site.now - mail.first_tried >= GIVE_UP_AFTER:
         # If nothing has been sent for a day, our own account may be at fault, so keep trying.
@@ -68,10 +62,7 @@ def retry_later(site: Site, mail: Outgoing, why: str, blame: str) -> None:
 
 
 def drop(site: Site, mail: Outgoing, why: str, blame: str) -> None:
-    """Stops trying to send the mail, but keeps it in the outbox.
-
-    The player is told of the missed mail, at any of their addresses that still works.
-    """
+    """Marks the mail as dropped, and may tell the player what they missed."""
     with site.transaction():
         is_news = mail.kind != Kind.MISSED and not _is_refused(site, mail.recipient)
         mail.state, mail.why, mail.blame, mail.due = "dropped", why, blame, site.now
@@ -94,7 +85,7 @@ def _is_refused(site: Site, address: str) -> bool:
 def note_accepted(site: Site, sent: Outgoing) -> None:
     """Once an address accepts mail again, resends the mail that it refused earlier.
 
-    The player is told what is coming. `sent` is the mail that got through.
+    `sent` is the mail that got through.
     """
     outbox, again = site.store.outbox, []
     for mail in outbox.dropped_for(sent.recipient):
@@ -111,10 +102,8 @@ def note_accepted(site: Site, sent: Outgoing) -> None:
 
 
 def send_again(site: Site, mail: Outgoing) -> None:
-    """Queues a waiting or dropped mail to be sent now, as if it had never been tried.
-
-    Mail for the site's GM may be redirected to the address that is now in the `gm` setting.
-    """
+    """Queues a waiting or dropped mail to be sent now, as if it had never been tried."""
+    # The `gm` setting may have changed since the mail was queued.
     if is_for_gm(mail) and site.settings.gm and _may_go_to_the_sites_gm(site, mail):
         mail.recipient = site.settings.gm
     if mail.entry is not None:
@@ -124,11 +113,7 @@ def send_again(site: Site, mail: Outgoing) -> None:
 
 
 def _may_go_to_the_sites_gm(site: Site, mail: Outgoing) -> bool:
-    """Whether this unsent mail may be redirected to the address in the `gm` setting.
-
-    It may not if the mail is meant for a GM who runs a game by mail, or if the site's GM plays in
-    any game.
-    """
+    """Whether this unsent mail may be redirected to the address in the `gm` setting."""
     is_for_another = mail.kind == Kind.GM_ANSWER or posts_of(site, mail.recipient)
     return not (is_for_another or plays_anywhere(site, site.settings.gm))
 
@@ -144,7 +129,7 @@ def tell_missed(
 ) -> None:
     """Tells a player that some messages did not reach them, and lists their `titles`.
 
-    `address` is the address that failed. Set `will_follow` if the messages are being sent again.
+    `address` is the address that failed.
     """
     with suppress(DamagedRow):
         if player := site.store.players.get(game, handle):

@@ -1,7 +1,7 @@
 """Limits how often we answer mail that has no valid password.
 
-The From address may be forged, so our answers could flood an innocent person. There are several
-separate limits, so that a flood from strangers cannot block our answers to players.
+The From address may be forged, so our answers could flood an innocent person.
+Strangers have separate limits, so that they cannot block our answers to players.
 """
 
 from collections.abc import Sequence
@@ -106,11 +106,7 @@ def _plan_for_doubtful(site: Site, kind: str, asker: Asker) -> _Plan:
 
 
 def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
-    """Works out how many answers may go to a player who gave no valid password.
-
-    Each address has a daily limit. If the From address could be forged, a limit shared by all
-    players applies too.
-    """
+    """Works out how many answers may go to a player who gave no valid password."""
     limit = _LIMITS[kind]
     share = f"known:{asker.standing}:{limit.group}:"
     allowance = Allowance(f"{share}{kind}:{canonical(asker.address)}", limit.for_a_player)
@@ -118,15 +114,12 @@ def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
     # The shared limit spares an address's first answer of the day, except help and rule books.
     if asker.standing != "unproved" or (left == allowance.a_day and limit.group != "help"):
         return _Plan(allowance, left, 0)
+    # The From address could be forged, so a limit shared by all players applies too.
     return _Plan(allowance, left, _days_used(site, share, _FOR_EACH_GROUP_OF_ANSWERS_TO_PLAYERS))
 
 
 def _plan_for_stranger(site: Site, kind: str, asker: Asker) -> _Plan:
-    """Works out how many answers may be sent to someone who is not a player.
-
-    Each address has a daily limit. New, unverified addresses also share one limit, since anyone can
-    make them up.
-    """
+    """Works out how many answers may be sent to someone who is not a player."""
     outbox, address, since = site.store.outbox, canonical(asker.address), site.now - DAY
     had = {
         each: sum(
@@ -144,6 +137,7 @@ def _plan_for_stranger(site: Site, kind: str, asker: Asker) -> _Plan:
     if kind == "confirm-join":  # nor does it queue behind the answers that wait for tomorrow
         today = used - _days_used(site, "stranger:", share, since=site.now)
         used = today if today < 1 else used
+    # New, unverified addresses also share one limit, since anyone can make them up.
     if is_new:
         used = max(used, _days_used(site, "stranger:new:", _FOR_NEW_STRANGERS))
     return _Plan(allowance, a_day - had[kind], used)
@@ -169,21 +163,14 @@ def _is_a_game_open(site: Site) -> bool:
 
 
 def _days_used(site: Site, prefix: str, share: float, since: datetime | None = None) -> float:
-    """Returns how much of a daily mail quota is used: 0.5 is half, and 2.0 is double.
-
-    The quota is `share` multiplied by `messages_a_day`. Only mail whose allowance key starts with
-    `prefix` is counted.
-    """
+    """Returns how much of a daily mail quota is used: 0.5 is half, and 2.0 is double."""
     budget = site.settings.limits.messages_a_day
     charged = site.store.outbox.count_charged(prefix, since or site.now - DAY)
     return charged / max(budget * share, _SMALLEST_SHARE) if budget else 0
 
 
 def send_unasked(site: Site, player: Player, mail: Draft) -> bool:
-    """Queues a mail to a player who did not ask for it, such as a warning of a wrong password.
-
-    Returns False if a daily limit prevents it.
-    """
+    """Queues a mail that the player did not ask for. Returns False if a daily limit stops it."""
     # One limit is for the whole site. The other allows each player one mail of each kind a day.
     if _days_used(site, "unasked:", _FOR_UNASKED_MAIL) >= 1:
         return False

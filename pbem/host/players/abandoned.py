@@ -1,7 +1,4 @@
-"""Warns a player who has stopped sending orders that they may lose their seat.
-
-If they still send none, the seat is offered to the people on the waiting list.
-"""
+"""Warns a player who has stopped sending orders, and later offers their seat to others."""
 
 from pbem.host.orders.roster import missed_turns, silent_too_long
 from pbem.host.outgoing.alerts import Topic, tell_gm, watched

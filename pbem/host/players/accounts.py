@@ -30,20 +30,17 @@ def change_password(
 
 
 def _set_password(site: Site, player: Player, password_hash: str) -> None:
-    """Sets a new password, and cancels any pending request for a reset or a new address.
-
-    The requests are cancelled in case they came from somebody who stole the old password.
-    """
+    """Sets a new password, and cancels any pending request for a reset or a new address."""
+    # The pending requests may have come from somebody who stole the old password.
     player.password_hash, player.reset_hash = password_hash, ""
     site.store.players.save(player)
     site.store.confirmations.forget_seat(player.game, player.handle)
 
 
 def _pending_reset(site: Site, player: Player, *, by_owner: bool) -> str:
-    """Starts a password reset or reuses a pending one, and returns the password to mail.
+    """Starts a password reset or reuses a pending one. Returns the password to mail, or "".
 
-    The old password works until the new one is first used. If a pending reset cannot be reused,
-    only the seat's owner (`by_owner`) may replace it; anybody else gets "".
+    The old password works until the new one is first used.
     """
 
     def password_from(source: str) -> str:
@@ -71,8 +68,7 @@ def reset_password(
 ) -> bool:
     """Mails a new password to the seat's player, and returns whether a mail was queued.
 
-    `by_owner` is True if that player asked for the reset. No mail is queued if, for example, the
-    seat has no address or has had too many resets today.
+    `by_owner` is True if that player asked for the reset.
     """
     # The daily limit stops only the mail, not the reset. That way, a request that is handled again
     # after a restore gives the same password.
@@ -87,10 +83,7 @@ def reset_password(
 
 
 def adopt_reset(site: Site, player: Player, password: str) -> bool:
-    """Completes a pending reset if `password` is the new password, and returns whether it did.
-
-    The old password then stops working.
-    """
+    """Completes a pending reset if `password` is the new password, and returns whether it did."""
     if not is_password(password, player.reset_hash):
         return False
     _set_password(site, player, player.reset_hash)

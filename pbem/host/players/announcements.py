@@ -43,10 +43,7 @@ def tell_player(site: Site, game: Game, handle: str, text: str) -> Player:
 
 
 def resend(site: Site, game: Game, handle: str | None, turn: int | None) -> list[Player]:
-    """Mails a turn's report again, and returns the players that it goes to.
-
-    If `handle` is None, every player gets their report. If `turn` is None, the latest turn is used.
-    """
+    """Mails a turn's report again, to one player or to all. Returns those players."""
     require_started(game)
     entry = position_of(site, game, turn).entry
     readers = [player for player in _readers(site, game) if player.joined <= entry.turn]

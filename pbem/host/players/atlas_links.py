@@ -17,10 +17,8 @@ _KIND = "atlas-link"
 
 
 def linked_players(site: Site, game: Game) -> list[Player]:
-    """The players whose atlases are published behind private links.
-
-    The list is empty once the game is over, since the public replay then shows every atlas.
-    """
+    """The players whose atlases are published behind private links."""
+    # A finished game needs no links, since its public replay shows every atlas.
     is_linked = (
         site.settings.publish.url
         and game.phase == "running"
@@ -31,10 +29,8 @@ def linked_players(site: Site, game: Game) -> list[Player]:
 
 
 def secret_of(site: Site, game: Game, player: Player) -> str:
-    """The secret part of the link to the player's atlas.
-
-    It changes whenever the seat's password or addresses change.
-    """
+    """The secret part of the link to the player's atlas."""
+    # So the link changes whenever the seat's password or addresses change.
     seat = game.seed, player.handle, player.password_hash, player.addresses
     return new_secret(derive(site, "atlas", *seat))
 
@@ -66,10 +62,7 @@ def _withdraw_link(site: Site, player: Player) -> None:
 
 
 def mail_link_again(site: Site, game: Game, player: Player) -> None:
-    """Mails a player another copy of their current atlas link.
-
-    It does nothing if `mail_new_links` has not yet sent them that link.
-    """
+    """Mails a player their current atlas link again, if it has been sent before."""
     if player.handle not in [linked.handle for linked in linked_players(site, game)]:
         return
     link = _link(site, game, player)

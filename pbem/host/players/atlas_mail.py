@@ -24,8 +24,8 @@ def set_with_reports(site: Site, player: Player, *, wanted: bool) -> None:
 def withdraw_unsent(site: Site, player: Player, recipients: list[str]) -> None:
     """Withdraws unsent mail that would carry this player's atlas to `recipients`.
 
-    Call this before queuing another atlas. An atlas is drawn only when it is sent, so two waiting
-    mails would be identical.
+    Call this before queuing another atlas.
     """
+    # An atlas is drawn only when it is sent, so two waiting mails would be identical.
     waiting = {(Kind.ATLAS, player.handle, address) for address in recipients}
     withdraw(site, player.game, lambda mail: (mail.kind, mail.player, mail.recipient) in waiting)

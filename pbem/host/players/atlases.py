@@ -25,10 +25,7 @@ _MOST_HISTORY = 2_000_000
 
 
 def atlas_file(site: Site, name: str, handle: str | None, turn: int | None) -> bytes:
-    """Draws a player's atlas as an HTML page.
-
-    If `handle` is None it draws the GM's atlas, which shows the whole world.
-    """
+    """Draws a player's atlas as an HTML page, or the GM's atlas if `handle` is None."""
     game = find_game(site, name)
     player = None if handle is None else find_player(site, game, handle)
     require_started(game)
@@ -40,10 +37,9 @@ def atlas_file(site: Site, name: str, handle: str | None, turn: int | None) -> b
 def player_atlas(
     site: Site, game: Game, player: Player, position: Position, known: Atlas | None = None
 ) -> Atlas:
-    """Draws the player's atlas as it was at `position`.
+    """Draws the player's atlas as it was at `position`, reusing the turns in `known`.
 
-    Pass the player's previous atlas as `known` to avoid redrawing earlier turns. Do not pass an
-    atlas from before a rollback or an edit.
+    Do not pass an atlas from before a rollback or an edit.
     """
     require_seated(player, position.entry)
     framer = Framer(site.templates(game.ruleset))
@@ -69,10 +65,9 @@ def player_atlas(
 
 
 def gm_atlas(site: Site, game: Game, position: Position, known: Atlas | None = None) -> Atlas:
-    """Draws the GM's atlas, which shows the whole world in every turn.
+    """Draws the GM's atlas of the whole world, reusing the turns in `known`.
 
-    Pass the GM's previous atlas as `known` to reuse its turns. Do not pass an atlas from before a
-    rollback or an edit.
+    Do not pass an atlas from before a rollback or an edit.
     """
     framer = Framer(site.templates(game.ruleset))
 
@@ -91,10 +86,7 @@ def _turns(
     frame: Callable[[Position], Frame | None],
     known: Atlas | None,
 ) -> tuple[Frame, list[Patch]]:
-    """Builds an atlas's frames, working back from `position` to turn `first`.
-
-    Returns the latest turn as a full frame, and the earlier turns as patches.
-    """
+    """Returns a frame for `position`, and patches that step back towards turn `first`."""
     latest = frame(position)
     if latest is None:
         raise Refusal("no_atlas", game=game.name)

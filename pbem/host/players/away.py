@@ -25,11 +25,7 @@ class Away(NamedTuple):
 def go_away(
     site: Site, game: Game, player: Player, last_day: date, first_day: date | None = None
 ) -> Away:
-    """Records a holiday from `first_day` to the end of `last_day`, and may put off the deadline.
-
-    If `first_day` is None, the holiday starts now. If `last_day` is in the past, the player's
-    holiday is cancelled.
-    """
+    """Records a holiday from `first_day` to the end of `last_day`, and may put off the deadline."""
     require_playing(site, game, player)
     now = settings_of(site, game).schedule.local(site.now)
     today = now.date()
@@ -47,6 +43,7 @@ def go_away(
     first_day = first_day if first_day and first_day > today else None
     # A player has one holiday at a time, so this replaces any earlier holiday.
     player.away_from = start_of(first_day) if first_day else None
+    # A `last_day` in the past cancels the holiday.
     player.away_until = start_of(last_day + DAY) if last_day >= today else None
     site.store.players.save(player)
     others = [other for other in living_players(site, game) if other.handle != player.handle]

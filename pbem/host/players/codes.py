@@ -19,8 +19,7 @@ def new_code(
 ) -> str:
     """Stores a request that must be confirmed by reply, and returns its confirmation code.
 
-    The request is normally to join the game. If `player` is a handle, the request is to add
-    `address` to that seat. If `player` is `OBSERVERS`, the request is to observe the game.
+    `player` is "" to join, `OBSERVERS` to observe, or a handle to add `address` to that seat.
     """
     digits = derive(site, "code", origin(site), game.name, address, player, wish)[:6].hex()
     confirmation = Confirmation(

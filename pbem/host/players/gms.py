@@ -15,10 +15,7 @@ from pbem.store.gms import Gm
 
 
 def appoint_gm(site: Site, game: Game, email: str, password: str = "") -> str:
-    """Lets an address run the game by mail, and returns the GM's password.
-
-    A password is generated if none is given. The password is never mailed.
-    """
+    """Lets an address run the game by mail, and returns the GM's password."""
     address = players_address(site, email)
     players = site.store.players.of(game.name)
     if any(is_password(password_as_read(password), player.password_hash) for player in players):
@@ -30,6 +27,7 @@ def appoint_gm(site: Site, game: Game, email: str, password: str = "") -> str:
         if old := find_gm(site, game.name, address):
             site.store.gms.remove(old)
         site.store.gms.save(gm)
+        # The password is never mailed.
         send(site, draft(site, "gm-welcome", game), [address])
         site.log(f"{game.name}: {address} may run the game by mail.")
     return password
@@ -46,10 +44,7 @@ def remove_gm(site: Site, game: Game, email: str) -> None:
 
 
 def declare_playing_gms(site: Site) -> None:
-    """In each unfinished game, tells the players if a GM is also playing.
-
-    A player is told again only if a GM takes another seat.
-    """
+    """In each unfinished game, tells the players if a GM is also playing."""
     store = site.store
     for game in (game for game in store.games.all() if game.phase != "over"):
         addresses = gm_addresses(site, game.name)
@@ -61,6 +56,7 @@ def declare_playing_gms(site: Site) -> None:
                 memos.PLAYED_BY_GM.set(store, canonical(address), f"{game.name}:{seat}")
             for player in store.players.of(game.name):
                 told = memos.TOLD_GM_PLAYS.get(store, player.key) or []
+                # A player is told again only if a GM takes another seat.
                 if player.addresses and played.keys() - {*told, player.handle}:
                     tell(site, player, draft(site, "gm-plays", game, seats=list(played)))
                     memos.TOLD_GM_PLAYS.set(store, list(played), player.key)

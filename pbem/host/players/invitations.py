@@ -1,7 +1,4 @@
-"""Invites the players of one game to join another.
-
-An invited player joins by replying, even if the new game is not open to the public.
-"""
+"""Invites the players of one game to join another, even one that is not open to the public."""
 
 from pbem.host.outgoing.queue import draft, send
 from pbem.host.players.adverts import advert_of

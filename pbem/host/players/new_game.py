@@ -66,10 +66,7 @@ def new_game(
 
 
 def new_game_like(site: Site, name: str, old: Game, *, seed: int | None = None) -> Game:
-    """Creates a game by copying the game.toml and scenario of the game `old`.
-
-    The new game gets its own dice seed.
-    """
+    """Creates a game with the game.toml and scenario of `old`, but with its own dice seed."""
     name = _unused_name(site, name)
     settings = read_settings(site, old)  # so that a mistake in it is not copied
     page = read_text(game_file(site.folder, old.name))
@@ -157,10 +154,7 @@ def starting_seats(site: Site, game: Game, ruleset: AnyRuleset, rules: Any) -> l
 
 
 def trial_seats(site: Site, game: Game, ruleset: AnyRuleset, rules: Any, people: int) -> list[Seat]:
-    """Returns the seats, bots included, that the game would start with if it had `people` humans.
-
-    `people` includes the players who have already joined.
-    """
+    """The seats, bots included, that the game would start with if it had `people` humans."""
     limits, bots = ruleset.seats, read_settings(site, game).bots
     fewest = limits.usual if limits.filled_by_bots and not bots else limits.fewest
     count = min(max(people + bots, fewest), limits.most)
@@ -186,10 +180,7 @@ def _seats_taken(site: Site, game: Game, rules: Any) -> list[Seat]:
 
 
 def try_world(site: Site, game: Game, people: int) -> None:
-    """Checks that a world can be made for this many people plus the bots. Nothing is saved.
-
-    If the world cannot be made, this raises the same error as `pbem start`.
-    """
+    """Checks that a world can be made for this many people plus the bots. Nothing is saved."""
     ruleset, rules = game_rules(site, game.name)
     site.show_progress(f"Trying the world of {game.name}")
     ruleset.setup(rules, trial_seats(site, game, ruleset, rules, people), dice_for(game, 0))

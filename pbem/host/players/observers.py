@@ -15,12 +15,10 @@ from pbem.store.games import Game
 
 
 def _game_to_observe(site: Site, name: str, address: str) -> Game:
-    """Returns the named game, or raises a Refusal if the address may not observe it.
-
-    The refusal for a game that allows no observers does not reveal that the game exists.
-    """
+    """Returns the named game, or raises a Refusal if the address may not observe it."""
     game = site.store.games.get(name)
     if not (game and (most := settings_of(site, game).hosting.observers)):
+        # One refusal for both cases, so that it does not reveal whether the game exists.
         raise Refusal("not_observable")
     if game.phase == "over":
         raise Refusal("nothing_to_observe", game=game.name)

@@ -1,7 +1,4 @@
-"""Relays press: players' letters to each other and to the gazette.
-
-No player learns another's address.
-"""
+"""Relays press (players' letters to each other and to the gazette) without revealing addresses."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -82,10 +79,7 @@ def _send_to_gm(site: Site, game: Game, author: Player, letter: Letter) -> Sent:
 
 
 def safe_text(lines: Sequence[str], longest: int) -> str:
-    """Returns a letter's text in a form that is safe to pass on.
-
-    The text is wrapped and indented, and its directives are disabled.
-    """
+    """Wraps and indents a letter's text, and disables its directives so it is safe to pass on."""
     if sum(len(line) + 1 for line in lines) > longest + 1:
         raise Refusal("press_too_long", most=longest)
     # `tidy` makes punctuation plain. Curly quote marks could reveal an anonymous writer's phone.

@@ -57,8 +57,7 @@ class Odds(Struct, frozen=True):
 def help_for(site: Site, seats: Sequence[Player], words: Sequence[str]) -> Help:
     """Returns the answer to #help: the list of open games, or one game's guide or rule book.
 
-    `words` are the words after #help, and `seats` are the asker's seats. The asker may read about
-    any open game, and any game in which they have a seat.
+    `seats` are the asker's seats, and `words` are the words after #help.
     """
     offered = open_games(site)
     known = {game.name for game in offered} | {player.game for player in seats}
@@ -112,10 +111,7 @@ def send_report_copy(
     thread: Sequence[str] = (),
     full: bool = False,
 ) -> Entry:
-    """Queues a copy of the player's report for `turn`, or for the latest turn if that is None.
-
-    Returns the history entry of that turn.
-    """
+    """Queues a copy of the player's report, and returns the history entry of its turn."""
     if game.phase == "forming":
         raise Refusal("report_before_start", game=game.name)
     entry, due = position_of(site, game, turn).entry, next_answer(site, player)
@@ -131,10 +127,7 @@ def send_report_copy(
 def odds_for(
     site: Site, game: Game, player: Player, lines: Sequence[str], password: str = ""
 ) -> Odds:
-    """Works out the odds of the battle that `lines` describe.
-
-    `password` is masked in any error message.
-    """
+    """Works out the odds of the battle that `lines` describe."""
     ruleset, rules = game_rules(site, game.name)
     sample = tables_folder(ruleset) / "odds.txt"
     if ruleset.odds and not lines and sample.exists():
@@ -146,4 +139,5 @@ def odds_for(
     try:
         return Odds(answer_odds(ruleset, rules, templates, "\n".join(lines), view))
     except PbemError as error:
+        # Mask the password, in case the error quotes it.
         raise PbemError(without(str(error), [password])) from None

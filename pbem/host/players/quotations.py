@@ -1,7 +1,6 @@
 """Checks the quoted text in a player's letter.
 
-The author may quote letters received from other players, and articles in the latest gazette.
-Quoting any other mail is refused, since it may hold secrets.
+A player may quote letters that they received, and the latest gazette. Other mail may hold secrets.
 """
 
 import re
@@ -39,10 +38,9 @@ def as_mail(site: Site, game: Game, letter: Relayed, reader: str) -> Draft:
 def with_quotations(
     site: Site, game: Game, author: Player, lines: Sequence[str], quotes: Collection[int]
 ) -> Iterator[str]:
-    """Yields the lines of a player's letter, with "> " before each quoted line.
+    """Yields a letter's lines with "> " before each quoted one, or refuses a forbidden quote.
 
-    `quotes` holds the indexes of the quoted lines. The author may quote press that they received;
-    quoting any other mail raises a Refusal.
+    `quotes` holds the indexes of the quoted lines.
     """
     letters = site.store.letters.read_by(game.name, author.handle, _MOST_LETTERS)
     articles = site.store.articles.of(game.name, game.turn)  # those of the latest gazette

@@ -38,10 +38,7 @@ _FOR_THE_SEAT = ("press", "announcement")
 def add_player(
     site: Site, name: str, email: str, wish: Wish, *, password: str = ""
 ) -> tuple[Player, str]:
-    """Seats a person and mails them a welcome. Returns the player and their password.
-
-    A password is generated if none is given.
-    """
+    """Seats a person and mails them a welcome. Returns the player and their password."""
     game, address = find_game(site, name), players_address(site, email)
     has_started = game.phase != "forming"
     with site.transaction():
@@ -116,7 +113,7 @@ def joining_dice(seed: bytes, turn: int, seat: Seat) -> Dice:
 def _welcome(site: Site, game: Game, player: Player, password: str) -> None:
     """Mails a new player the welcome, with any scenario introduction and game guide.
 
-    The mail shows `password`. Pass "" if the password was chosen by a person, not generated.
+    Pass "" as `password` if a person chose it, so that it is not mailed.
     """
     ruleset, rules = game_rules(site, game.name)
     templates, guide = site.templates(game.ruleset), f"{ruleset.name}/guide.txt"
@@ -149,10 +146,7 @@ def _welcome(site: Site, game: Game, player: Player, password: str) -> None:
 
 
 def other_seats(site: Site, game: Game, email: str, handle: str) -> list[str]:
-    """Returns the handles of any other seats that `email` plays, besides the seat `handle`.
-
-    The list is empty if the game is not running.
-    """
+    """In a running game, returns the seats that `email` plays besides the seat `handle`."""
     if game.phase != "running":
         return []
     address = players_address(site, email)
@@ -164,10 +158,7 @@ def other_seats(site: Site, game: Game, email: str, handle: str) -> list[str]:
 
 
 def replace_player(site: Site, game: Game, player: Player, email: str, password: str) -> str:
-    """Gives a seat to the address `email`, and returns the seat's new password.
-
-    If `email` is empty, the seat goes to a bot and the result is "".
-    """
+    """Gives a seat to `email`, or to a bot if that is empty. Returns the new password, or ""."""
     if game.phase != "forming":
         require_running(game)
     if player.handle not in {living.handle for living in living_players(site, game)}:
@@ -210,11 +201,7 @@ def resign(site: Site, game: Game, player: Player, thread: Sequence[str] = ()) -
 
 
 def offer_seat(site: Site, game: Game, player: Player) -> None:
-    """Gives an abandoned seat to the first person on the waiting list.
-
-    The old player is removed and told by mail. If nobody is waiting, a bot plays the seat until
-    somebody takes it.
-    """
+    """Gives an abandoned seat to the first person waiting, or to a bot until somebody takes it."""
     leavers = player.addresses
     _vacate(site, game, player)
     send(site, draft(site, "seat-lost", game, name=player.seat.name), leavers)
@@ -228,10 +215,7 @@ def is_seated(site: Site, game: Game, address: str) -> bool:
 
 
 def _hand_over(site: Site, game: Game, player: Player, address: str, password: str = "") -> str:
-    """Gives a seat to another person, and returns their password.
-
-    A password is generated if none is given.
-    """
+    """Gives a seat to another person, and returns their password."""
     player.addresses = [address]
     secret = give_password(site, player, password)
     _forget_holder(site, player, kept=_FOR_THE_SEAT)
@@ -247,8 +231,7 @@ def _hand_over(site: Site, game: Game, player: Player, address: str, password: s
 def _vacate(site: Site, game: Game, player: Player, *, offered: bool = True) -> None:
     """Removes a seat's player and puts a bot in their place.
 
-    If `offered` is true, the seat is also marked as vacant. The first person on the waiting list,
-    if any, then takes it at once.
+    If `offered` is true, the first person on the waiting list takes the seat at once.
     """
     player.addresses, player.password_hash = [], ""
     _forget_holder(site, player)

@@ -35,16 +35,14 @@ def open_games(site: Site) -> list[Game]:
 
 
 def find_open_game(site: Site, name: str, address: str = "") -> Game:
-    """Returns the named game, if it is open to the public or the address was invited.
-
-    Otherwise it raises a Refusal, which does not reveal whether the game exists.
-    """
+    """Returns the named game, if it is open to the public or the address was invited."""
     if is_among(address, memos.INVITED.get(site.store, name) or []):
         game = site.store.games.get(name)
         if game and game.phase != "over":
             return game
     games = {game.name: game for game in open_games(site)}
     if name not in games:
+        # The refusal must not reveal whether the game exists.
         raise Refusal("game_not_open", hint=did_you_mean(name, games))
     return games[name]
 
@@ -87,11 +85,7 @@ def _require_newcomer(site: Site, game: Game, address: str) -> None:
 
 
 def offer_for(site: Site, game: Game, address: str, wish: Wish) -> Offer:
-    """Works out which seat, or place on the waiting list, a person would get by joining.
-
-    `wish` is the faction that they asked for. Saves nothing, and raises a Refusal if the request is
-    impossible.
-    """
+    """Works out which seat, or place on the waiting list, a person would get by joining."""
     _require_newcomer(site, game, address)
     way = way_in(site, game)
     if way != "new seat":
@@ -102,10 +96,8 @@ def offer_for(site: Site, game: Game, address: str, wish: Wish) -> Offer:
 
 
 def draft_offer(site: Site, game: Game, offer: Offer) -> Draft:
-    """Drafts the mail that offers a seat, with a new confirmation code to send back.
-
-    The seat is not reserved yet, so that forged requests cannot fill a game.
-    """
+    """Drafts the mail that offers a seat, with a new confirmation code to send back."""
+    # The seat is not reserved yet, so that forged requests cannot fill a game.
     seat = offer.seat if offer.wish != Wish() else None
     if seat and offer.wish.sheet:  # its names are a stranger's words, and From may be forged
         name, handle = (site.templates().phrase("refusals", f"own_{x}") for x in ("name", "handle"))
@@ -125,10 +117,7 @@ def draft_offer(site: Site, game: Game, offer: Offer) -> Draft:
 
 
 def join(site: Site, game: Game, address: str, wish: Wish) -> int:
-    """Seats a person who has confirmed their sign-up by reply, or puts them on the waiting list.
-
-    Returns their place on the list, or 0 if they have a seat.
-    """
+    """Seats a confirmed sign-up and returns 0, or else returns their place on the waiting list."""
     # Others may have joined since the offer, so everything is checked again.
     _require_newcomer(site, game, address)
     if way_in(site, game) == "new seat":

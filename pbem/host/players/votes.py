@@ -1,7 +1,4 @@
-"""Records and counts the players' votes to end a game.
-
-Votes are secret and last for one turn. The game ends only if all its human players agree.
-"""
+"""Records and counts the players' votes to end a game. Votes are secret and last for one turn."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -24,8 +21,7 @@ class Voted(NamedTuple):
 def vote(site: Site, game: Game, player: Player, choice: str, written: datetime) -> Voted:
     """Records a player's vote, and ends the game if all the players now agree.
 
-    `choice` is "draw", the winner's handle, or "none" to take a vote back. `written` is when the
-    player wrote the vote, and is used to refuse one that is out of date.
+    `choice` is "draw", the winner's handle, or "none" to take a vote back.
     """
     require_playing(site, game, player)
     choices = [_DRAW, _NONE, *(other.handle for other in site.store.players.of(game.name))]
@@ -45,14 +41,12 @@ def vote(site: Site, game: Game, player: Player, choice: str, written: datetime)
 
 
 def count_votes(site: Site, game: Game) -> None:
-    """Ends the game if all the surviving human players cast the same vote.
-
-    Bots do not vote, but they share in a draw.
-    """
+    """Ends the game if all the surviving human players cast the same vote."""
     living, intents = living_players(site, game), site.store.intents.of(game.name, game.next_turn)
     votes = {intents[p.handle].vote if p.handle in intents else "" for p in living if p.addresses}
     if len(votes) != 1 or not (choice := votes.pop()):
         return
+    # Bots do not vote, but they share in a draw.
     winners = [player.handle for player in living] if choice == _DRAW else [choice]
     note = site.templates().render("host/vote-carried.txt", draw=choice == _DRAW).strip()
     site.store.intents.clear_votes(game.name)  # or they would end it again after a rollback

@@ -25,10 +25,7 @@ class _List(Struct):
 
 class PublicFolder:
     def __init__(self, path: Path, site: str) -> None:
-        """Opens or creates the folder, and reads the list of files that pbem wrote.
-
-        `site` is this site's id. A folder that belongs to another site is refused.
-        """
+        """Opens or creates the folder for the site whose id is `site`. Refuses another site's."""
         self.path = path
         self.changed = False
         with _errors_worded(path):
@@ -59,13 +56,11 @@ class PublicFolder:
         return self._list.stamps.get(name) == stamp and (self.path / name).is_file()
 
     def keep_only(self, names: Collection[str]) -> None:
-        """Deletes each file that pbem wrote and that is not in `names`.
-
-        A folder that this leaves empty is deleted too.
-        """
+        """Deletes each file that pbem wrote and that is not in `names`."""
         for name in [name for name in self._list.stamps if name not in names]:
             with _errors_worded(self.path / name):
                 (self.path / name).unlink(missing_ok=True)
+            # Also delete any folder that is now empty.
             with suppress(OSError):
                 for parent in Path(name).parents[:-1]:
                     (self.path / parent).rmdir()
@@ -86,10 +81,7 @@ class PublicFolder:
         self.save_list()
 
     def write(self, files: Mapping[str, bytes], stamp: str) -> None:
-        """Writes `files` to the folder, skipping any whose contents have not changed.
-
-        Every file, written or skipped, is marked with `stamp` for `is_current` to check later.
-        """
+        """Writes the files whose contents have changed, and marks all of `files` with `stamp`."""
         # Sorted, so that modification times cannot show which player owns which atlas.
         for name, data in sorted(files.items()):
             target = self.path / name

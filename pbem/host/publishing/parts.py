@@ -16,10 +16,7 @@ CANNOT_LIST = Topic("cannot_list_pages")
 
 
 class Part(NamedTuple):
-    """A group of public files, and the function that draws them.
-
-    `facts` is what the files are drawn from. When `facts` changes, the files are drawn again.
-    """
+    """A group of public files, and the function that redraws them whenever `facts` changes."""
 
     names: Sequence[str]  # paths in the published folder
     facts: object  # anything that JSON can hold
@@ -29,20 +26,14 @@ class Part(NamedTuple):
 def one_file(
     site: Site, game: Game | None, name: str, facts: object, draw: Callable[[], bytes]
 ) -> Part:
-    """Makes a `Part` for the single file `name`, which is redrawn whenever `facts` changes.
-
-    The file goes in the game's folder, or at the top level if `game` is None.
-    """
+    """Makes a `Part` for the single file `name`, which is redrawn whenever `facts` changes."""
     path = f"games/{game.name}/{name}" if game else name
     topic = CANNOT_PUBLISH._replace(game=game.name if game else "")
     return Part([path], facts, lambda: {path: attempt(site, topic, draw)})
 
 
 def stamp_of(site: Site, facts: object) -> str:
-    """A hash that changes when the facts, the templates or pbem's version change.
-
-    It is stored with each public file, to tell when the file must be drawn again.
-    """
+    """A hash that changes when a public file must be drawn again."""
     style = __version__, site.settings.address, memos.TEMPLATES_CHECKED.get(site.store)
     return derive(site, "page", style, facts).hex()[:16]
 

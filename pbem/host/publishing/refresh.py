@@ -16,10 +16,7 @@ def usual_folder(site: Site) -> Path | None:
 
 
 def refresh_pages(site: Site) -> None:
-    """Publishes the pages to the folder that pbem.toml names, if it names one.
-
-    A failure opens an alarm and does not stop the tick.
-    """
+    """Publishes the pages to the folder that pbem.toml names, if it names one."""
     if site.is_extra_tick and any(topic.code == CANNOT_PUBLISH.code for topic in open_alarms(site)):
         return  # a page that hangs would delay every answer, and use up its tries at once
     if path := usual_folder(site):

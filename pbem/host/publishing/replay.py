@@ -1,7 +1,4 @@
-"""Publishes the replay of a finished game.
-
-It has each player's atlas, charts of scores and other figures, and a copy of the game's record.
-"""
+"""Publishes the replay of a finished game: its atlases, charts and record."""
 
 import re
 from collections import defaultdict
@@ -143,11 +140,7 @@ def _export(site: Site, game: Game) -> bytes:
 
 
 def _cleaned(step: Step, addresses: Sequence[str]) -> Step:
-    """Copies one step of an exported game, and masks its secrets so it can be published.
-
-    It masks `addresses` in the scenario. In a faction sheet's comments, it masks any address or
-    password.
-    """
+    """Copies one step of an exported game, with addresses and passwords masked for publishing."""
 
     def clean(text: str) -> str:
         return _COMMENT.sub(lambda found: _ADDRESS.sub(MASK, masked(f"#{found[0]}")[1:]), text)

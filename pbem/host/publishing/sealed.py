@@ -54,10 +54,7 @@ def require_cryptography() -> None:
 
 
 def opening_page(site: Site) -> Part:
-    """Makes the `Part` for the web page that opens a player's encrypted atlas.
-
-    Every player's link leads to this same page, which holds no secret.
-    """
+    """Makes the `Part` for the page that opens every encrypted atlas. The page holds no secret."""
 
     def draw() -> bytes:
         words = {key: site.templates().phrase("atlas", f"link_{key}") for key in _WORDS}
@@ -92,10 +89,7 @@ def file_of(secret: str) -> str:
 
 
 def _packed(site: Site, game: Game, player: Player, read: Callable[[], _Contents | None]) -> bytes:
-    """Draws the player's atlas, and returns it as gzipped JSON that is ready to encrypt.
-
-    `read` fetches the atlas that was published last time, so that its turns can be reused.
-    """
+    """Draws the player's atlas, and returns it as gzipped JSON that is ready to encrypt."""
     old, position = read(), position_of(site, game)
     atlas = None
     # Reuse the turns of the old atlas, so that usually only the latest turn is drawn.
@@ -115,10 +109,7 @@ def _history(site: Site, game: Game, turn: int) -> str:
 
 
 def _read(folder: PublicFolder, secret: str) -> _Contents | None:
-    """Decrypts a player's published atlas.
-
-    Returns None if it is missing, damaged or in an old format.
-    """
+    """Decrypts a published atlas, or returns None if it is missing, damaged or in an old format."""
     from cryptography.exceptions import InvalidTag
 
     try:

@@ -33,8 +33,7 @@ def publish_afresh(site: Site, path: Path) -> list[Game]:
 def publish(site: Site, path: Path) -> list[Game]:
     """Brings the public pages in `path` up to date, and returns the games that are published.
 
-    It also mails players any new links to their atlases. If one game's pages fail, an alarm is
-    opened and the other games are still published.
+    It also mails players any new links to their atlases.
     """
     require_apart(site, path)
     check_site_templates(site)
@@ -70,12 +69,10 @@ def require_apart(site: Site, path: Path) -> None:
 
 
 def _plan(site: Site, folder: PublicFolder) -> tuple[list[Game], dict[str, list[Part]]]:
-    """Returns the games to publish, and the groups of files (`Part`s) to write for each one.
-
-    If this fails for a game, an alarm is opened and that game is left out.
-    """
+    """Returns the games to publish, and the groups of files (`Part`s) to write for each one."""
     games, parts = [], {}
     for game in site.store.games.all():
+        # A game that fails here gets an alarm, and is left out.
         with watched(site, CANNOT_LIST._replace(game=game.name)):
             if _is_published(site, game):
                 parts[game.name] = list(_parts_of(site, game, folder))

@@ -1,7 +1,6 @@
 """Derives passwords and codes from the site's secret.
 
-The same input always gives the same result. So if a mail is handled again after a backup is
-restored, it gets the same password or code.
+A mail that is handled again after a restore from backup thus gets the same password or code.
 """
 
 import hmac
@@ -16,19 +15,13 @@ from pbem.store.games import Player
 
 
 def origin(site: Site) -> str:
-    """Returns the text that a new password or code should be derived from.
-
-    While a message is being answered, this is the message's identity, so answering it again gives
-    the same password. At other times the text is random.
-    """
+    """Returns the text that a new password or code should be derived from."""
+    # Use the identity of the message being answered, so a second answer has the same password.
     return site.answering or secrets.token_hex(16)
 
 
 def derive(site: Site, *facts: object) -> bytes:
-    """Returns a 32-byte HMAC of `facts`, keyed with the site's secret.
-
-    If the site has no secret yet, this creates and stores one.
-    """
+    """Returns a 32-byte HMAC of `facts`, keyed with the site's secret (created on first use)."""
     secret = memos.SITE_SECRET.get(site.store)
     if secret is None:
         secret = secrets.token_hex(32)

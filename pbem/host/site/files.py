@@ -33,7 +33,7 @@ def write_private(path: Path, data: bytes) -> None:
 def written_whole(target: Path, check: Callable[[Path], None]) -> Iterator[Path]:
     """Yields a private temporary file to write. Afterwards that file replaces `target`.
 
-    `check(target)` is called first, and should raise an error if `target` must not be replaced.
+    `check` should raise an error if `target` must not be replaced.
     """
     try:
         target = Path(os.path.realpath(target)) if target.is_symlink() else target

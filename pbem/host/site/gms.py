@@ -24,8 +24,7 @@ def posts_of(site: Site, address: str) -> list[Gm]:
 def gm_passwords_in(site: Site, lines: Iterable[str], addresses: Iterable[str]) -> set[str]:
     """Searches `lines` for the GM passwords that belong to `addresses`, and returns those found.
 
-    Pass only the writer's own addresses. Otherwise somebody could test thousands of guesses at
-    another GM's password by putting them all in one text.
+    Pass only the writer's own addresses, or one text could test many guesses at a GM's password.
     """
     with suppress(DamagedRow):
         posts = [gm for address in addresses for gm in posts_of(site, address)]
@@ -42,11 +41,9 @@ def gm_addresses(site: Site, game: str) -> list[str]:
 
 
 def seats_played(site: Site, game: str, address: str) -> list[str]:
-    """Returns the handles under which the GM at `address` plays in this game.
-
-    Seats in a finished game still count, because the ending can be undone.
-    """
+    """Returns the handles under which the GM at `address` plays in this game."""
     with suppress(DamagedRow):
+        # Seats in a finished game still count, because the ending can be undone.
         return [
             player.handle
             for player in site.store.players.of(game)
