@@ -1,6 +1,6 @@
 """Finds struck-out or hidden text in a mail, so that the text is never obeyed or passed on.
 
-All such text is first converted to one form: a Unicode combining stroke after each character.
+Such text is marked by a Unicode combining stroke after each character.
 """
 
 import re
@@ -19,8 +19,7 @@ def struck_out(text: str) -> str:
 def split_struck(text: str) -> tuple[str, str]:
     """Returns (text with struck-out parts removed, text with them marked).
 
-    The mark is a Unicode combining stroke on each character. If nothing is struck out, it returns
-    (text, "").
+    The second item is "" if nothing is struck out.
     """
     if "~~" in text:
         text = _BETWEEN_TILDES.sub(lambda found: struck_out(found[1]), text)
@@ -30,10 +29,7 @@ def split_struck(text: str) -> tuple[str, str]:
 
 
 def without_strokes(text: str) -> str:
-    """Removes the strike-through marks from text, and keeps the letters.
-
-    Some mail programs do the same when they quote a message.
-    """
+    """Removes strike-through marks but keeps the letters, as some mail programs do in quotes."""
     return _ANY_STROKE.sub("", text)
 
 

@@ -26,10 +26,7 @@ class Verdict(NamedTuple):
     failed: bool = False  # DMARC, so the sender may well be forged
 
     def vouches(self, trusted: str) -> bool:
-        """Whether the mail server `trusted` reports that the message's sender is genuine.
-
-        `trusted` may be the server's name or its domain.
-        """
+        """Whether the `trusted` mail server or domain reports that the sender is genuine."""
         return self.passed and self.is_from(trusted)
 
     def is_from(self, trusted: str) -> bool:
@@ -42,10 +39,7 @@ class _Stamp(NamedTuple):
 
 
 def provider_of(server: str) -> str:
-    """Returns the provider that runs a mail server: "mx1.icloud.com" gives "icloud.com".
-
-    If the provider is not one that we know, returns `server` unchanged.
-    """
+    """Returns the provider of a mail server, if known: "mx1.icloud.com" gives "icloud.com"."""
     if server == "mx.microsoft.com":  # its older servers give no name
         return _UNNAMED
     return next((name for name in _PROVIDERS if server.endswith(f".{name}")), server)

@@ -48,10 +48,7 @@ class InboxWatch:
         self._mailbox = self._idle_socket = None
 
     def _look(self) -> bool:
-        """Checks INBOX, and returns whether its contents have changed since the previous call.
-
-        It also connects if needed, restarts IDLE, and sets the time of the next check.
-        """
+        """Connects if needed, restarts IDLE, and returns whether INBOX has changed."""
         was_connected = self._mailbox is not None
         mailbox = self._mailbox = self._mailbox or Mailbox(self._imap, self._home)
         if not was_connected:
@@ -81,13 +78,11 @@ class InboxWatch:
         return mailbox.ask(lambda client: client.socket())
 
     def _note_failure(self, error: MailError) -> bool:
-        """Closes the failed connection, and sets the time to try again.
-
-        Returns True after repeated failures, so that the caller checks for mail anyway.
-        """
+        """Closes the failed connection, plans a retry, and returns whether failures persist."""
         self.close()
         pauses = _SECONDS_BEFORE_RECONNECTING
         self._next_look = time.monotonic() + pauses[min(self._failures, len(pauses) - 1)]
         self._failures += 1
         self.fault = str(error) if self._failures >= len(pauses) else ""
+        # True makes the caller check for mail anyway.
         return bool(self.fault)

@@ -1,6 +1,6 @@
 """A seeded game between bots, played in memory.
 
-As in a game by mail, each bot sees only its own view, and writes its orders as text to be parsed.
+As in a game by mail, each bot sees only its own view and writes its orders as text.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -42,8 +42,7 @@ def take_seats(ruleset: AnyRuleset, rules: Any, wishes: Sequence[Wish]) -> list[
 class Match:
     """One game between bots, played in memory.
 
-    By default the game has the ruleset's usual number of seats. The kinds of bot are dealt to the
-    seats in rotation.
+    The kinds of bot in `temperaments` are dealt to the seats in rotation.
     """
 
     def __init__(
@@ -72,10 +71,7 @@ class Match:
         return [seat.handle for seat in self.seats if seat.handle not in self.outcome.out]
 
     def dice(self) -> Dice:
-        """Returns Dice for the current turn.
-
-        Each call starts again from the turn's first roll.
-        """
+        """Returns fresh Dice that start from the current turn's first roll."""
         return Dice(self._seed, self.turn, 0)
 
     def view(self, player: str) -> Any:

@@ -54,10 +54,7 @@ def _panels(summary: Summary) -> list[_Panel]:
 
 
 def _built(summary: Summary) -> list[_Panel]:
-    """Returns bar charts of how often each item was built, on average per game.
-
-    A long list is split over several charts with the same scale.
-    """
+    """Returns bar charts of how often each item was built, on average per game."""
     built = [*summary.built.items(), *((name, 0) for name in summary.never_built)]
     most = max(summary.built.values(), default=1)
     size = max(ceil(len(built) / _COLUMNS), 10)

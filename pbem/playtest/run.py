@@ -23,10 +23,7 @@ MOST_TURNS = 1_000  # a game is stopped here if its rules have not ended it
 
 
 class Trial(Struct, frozen=True):
-    """The settings that are the same for all the games of a playtest.
-
-    The games differ only in their seeds.
-    """
+    """The settings shared by all the games of a playtest."""
 
     ruleset: str
     rules: Any
@@ -123,12 +120,9 @@ def _factions(ruleset: AnyRuleset, trial: Trial) -> Sequence[str]:
 
 
 def deal_seats(ruleset: AnyRuleset, trial: Trial, seed: int) -> list[Seat]:
-    """Assigns factions to the seats of one simulated game.
-
-    The assignment rotates with the seed, so that over many games each faction plays from every
-    seat.
-    """
+    """Assigns factions to the seats of one simulated game."""
     factions = _factions(ruleset, trial)
+    # Rotate with the seed, so that each faction gets to play from every seat.
     round_number, shift = divmod(seed - 1, len(factions) or 1)
     order = Dice(seed_from_number(round_number))("factions").shuffled(factions)
     wishes = [Wish(faction=name) for name in order[shift:] + order[:shift]]
@@ -138,11 +132,8 @@ def deal_seats(ruleset: AnyRuleset, trial: Trial, seed: int) -> list[Seat]:
 def deal_temperaments(
     ruleset: AnyRuleset, trial: Trial, seed: int, sides: Sequence[str]
 ) -> dict[str, str]:
-    """Assigns a kind of bot to each side in one simulated game.
-
-    The assignment rotates with the seed, so that over many games each faction is played by every
-    kind of bot.
-    """
+    """Assigns a kind of bot to each side in one simulated game."""
+    # Rotate with the seed, so that each faction gets played by every kind of bot.
     shift = (seed - 1) // (len(_factions(ruleset, trial)) or 1)
     chosen = trial.temperaments
     if trial.against_random:
@@ -189,10 +180,9 @@ def _play(ruleset: AnyRuleset, trial: Trial, record: Record) -> None:
 
 
 def _observe(match: Match, players: Sequence[str], sides: dict[str, Side], record: Record) -> None:
-    """Adds the latest turn's statistics to `record`.
+    """Adds the latest turn's statistics to `record`, and players' new traits to `sides`.
 
-    `players` lists everyone who was in the game when the turn began. Each player's new traits are
-    also added to that player's entry in `sides`.
+    `players` lists everyone who was in the game when the turn began.
     """
     tallies = match.ruleset.tally(match.state, match.notices) if match.ruleset.tally else {}
     record.levels.append([tallies[p].levels for p in match.players if p in tallies])

@@ -89,10 +89,8 @@ def summarise(trial: Trial, games: Sequence[Record]) -> Summary:
 
 
 def wilson_interval(wins: float, played: int) -> tuple[float, float]:
-    """Returns the 95% confidence interval of a win rate.
-
-    It uses Wilson's formula, which works even with few games or a rate near 0.
-    """
+    """Returns the 95% confidence interval of a win rate."""
+    # Wilson's formula works even with few games or a rate near 0.
     centre = wins + _Z**2 / 2
     reach = _Z * sqrt(wins * (played - wins) / played + _Z**2 / 4)
     return max(centre - reach, 0) / (played + _Z**2), min((centre + reach) / (played + _Z**2), 1)

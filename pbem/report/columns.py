@@ -34,10 +34,7 @@ def break_line(text: str, first: int, rest: int) -> list[str]:
 
 
 def hanging(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> list[str]:
-    """Wraps one line of text to `width`, and returns the resulting lines.
-
-    The first line starts with the prefix `first`, and each later line with the prefix `rest`.
-    """
+    """Wraps a line of text, putting `first` before the first row and `rest` before the others."""
     if len(first) + len(text) <= width:
         return [first + text]
     head, *tail = break_line(text, max(width - len(first), 1), max(width - len(rest), 1))
@@ -47,8 +44,7 @@ def hanging(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> l
 def wrap(text: str, indent: int = 0, hang: int = 0) -> str:
     """Wraps each line of the text to the page's width, keeping its indent.
 
-    `indent` adds that many spaces to every line, and `hang` adds more to continuation lines. A line
-    that is a single word is never broken.
+    `hang` is the extra indent for continuation lines.
     """
     rows = []
     for line in split_lines(str(text)):

@@ -28,10 +28,7 @@ def money(amount: int) -> str:
 
 
 def signed(value: int | str) -> str:
-    """Writes a number with its sign, such as "+5" or "-5". Zero gets no sign.
-
-    The value may also be text from `money`, such as "7.2K".
-    """
+    """Adds "+" to a positive number, or to an amount such as "7.2K"."""
     text = str(value)
     return text if text == "0" or text.startswith("-") else f"+{text}"
 

@@ -28,10 +28,9 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Marks where the order form should list the repeating orders for these slots.
+    """Marks where `order_form` should list the repeating orders for these slots.
 
-    A slot is what an order controls, such as a unit: a new order replaces the old one in its slot.
-    form.txt calls this, and `order_form` fills in the orders.
+    A slot is what an order controls, such as a unit.
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 
@@ -39,8 +38,7 @@ def repeating(slot: str, *more: str) -> Trusted:
 def order_form(facts: Facts, comments: str, width: int) -> str:
     """Returns the order form that ends a report, with the player's repeating orders filled in.
 
-    `comments` is the text rendered from form.txt. It becomes the form's comment lines, which are
-    wrapped to `width`.
+    `comments` is the text rendered from form.txt.
     """
     by_slot: dict[str | None, list[Order]] = {}
     for order in facts.repeating:
@@ -73,10 +71,7 @@ def subject_of(facts: Facts) -> str:
 
 
 def mailto(facts: Facts) -> str:
-    """Returns a mailto: link that holds the order form.
-
-    Returns "" if the link would be too long, or if there is no address to send to.
-    """
+    """Returns a mailto: link that holds the order form, or "" if no usable link can be made."""
     subject = quote(subject_of(facts))
     body = quote(bare_form(facts).replace("\n", "\r\n") + "\r\n")
     link = f"mailto:{quote(facts.address, safe='@')}?subject={subject}&body={body}"

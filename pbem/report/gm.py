@@ -1,7 +1,4 @@
-"""The GM's report, which shows the whole state and the whole map.
-
-It comes in the same formats as a player's report.
-"""
+"""The GM's report, which shows the whole state and the whole map."""
 
 from base64 import b64encode
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """Parses outlines into blocks, which can be laid out as text or HTML.
 
-An outline is what a report template produces: text in a simple markup, where "##" starts a section,
-"-" a bullet point and "|" a row of a table.
+An outline is the simple markup that a report template produces.
+In it, "##" starts a section, "-" a bullet point and "|" a row of a table.
 """
 
 import re
@@ -132,10 +132,7 @@ def _without_empty_headings(blocks: Sequence[Block]) -> list[Block]:
 
 
 def shortened(blocks: Iterable[Block], most: int) -> list[Block]:
-    """Returns the blocks with each section shortened to about `most` entries.
-
-    The last block kept in a section records, in `left_out`, how many entries were removed.
-    """
+    """Returns the blocks with each section shortened to about `most` entries."""
     kept: list[Block] = []
     room = most
     for block in blocks:

@@ -83,8 +83,7 @@ class Report:
     def draw_map(self) -> bytes | None:
         """Draws the map as a PNG, or returns None if there is no map.
 
-        Threads should call this instead of reading `png`, because that cached property lets only
-        one thread draw at a time.
+        Threads should call this, because `png` lets only one thread draw at a time.
         """
         from pbem.report.maps.png import draw_png  # Pillow is slow to import
 
@@ -126,10 +125,7 @@ class Report:
 
     @property
     def overflow(self) -> str | None:
-        """Returns the full report as an HTML page, to attach to a shortened mail.
-
-        Returns None if the whole report fits in the mail.
-        """
+        """Returns the full report as an HTML attachment, or None if it all fits in the mail."""
         return self.page if self._fitted[1] else None
 
     @cached_property

@@ -1,7 +1,7 @@
 """The Jinja environments, which escape every value that a template prints.
 
-A value may be a name that a player chose, so it must never become an HTML tag or report markup. Nor
-may it start a line with a directive, which could be obeyed if someone quotes our mail in a reply.
+A value may be a name that a player chose. It must never become an HTML tag or report markup.
+It must not become a directive either, since a reply that quotes it could be obeyed.
 """
 
 import re
@@ -49,10 +49,7 @@ class Trusted(str):
 
 
 def defuse_line_starts(text: str) -> str:
-    """Replaces each `#` at the start of a line with the look-alike ♯.
-
-    This stops the line from being read as a directive when a player quotes it in a reply.
-    """
+    """Turns `#` at the start of a line into ♯, so that a quoted line is never a directive."""
     if "#" not in text and text.isascii():
         return text
     lines = text.split("\n")
@@ -63,11 +60,8 @@ def defuse_line_starts(text: str) -> str:
 
 
 def defuse_values(text: str) -> str:
-    """Turns each HASH placeholder back into `#`, or into ♯ at the start of a line.
-
-    HASH stands for a `#` that came from a `{{ value }}`. The look-alike ♯ stops the line from being
-    obeyed as a directive if a reply quotes it.
-    """
+    """Restores each `#` that a printed value held, but as ♯ at the start of a line."""
+    # A real `#` there could be obeyed as a directive if a reply quotes the line.
     if HASH in text:
         text = _LEADING_VALUE_HASHES.sub(lambda start: start[0].replace(HASH, "♯"), text)
     return text.replace(HASH, "#")
@@ -214,10 +208,8 @@ class Sandbox(SandboxedEnvironment):
         return super().getitem(obj, argument)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Calls a function or macro from a template. A macro's text is marked `Trusted`.
-
-        The sandbox's slow checks are skipped for types of function that are known to be safe.
-        """
+        """Calls a function or macro from a template. A macro's text is marked `Trusted`."""
+        # Skip the sandbox's slow checks for types of function that are known to be safe.
         if type(function) not in self._safe_to_call:
             return super().call(context, function, *args, **kwargs)
         kwargs.pop("_loop_vars", None)  # Jinja adds these two for functions that take the context
@@ -231,8 +223,7 @@ class Sandbox(SandboxedEnvironment):
 class Unchecked(Sandbox):
     """A Jinja environment that skips the sandbox's checks, to render pbem's own templates faster.
 
-    Those templates are as trustworthy as pbem's code. Printed values are still made safe. This
-    environment must never load a site's own template.
+    It still escapes printed values. Never use it for a site's own templates.
     """
 
     _safe_to_call = frozenset([Macro, BuiltinMethodType, FunctionType, MethodType])

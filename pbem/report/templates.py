@@ -95,14 +95,11 @@ class _Library:
         return self._paths[name]
 
     def book(self, name: str) -> dict[str, Phrase]:
-        """Returns a phrasebook: the short templates, by key, from all the files NAME*.toml.
-
-        For example, "events" reads events*.toml. A site's own file overrides the entries that it
-        defines, and leaves the rest as shipped.
-        """
+        """Returns a phrasebook: the short templates, by key, from all the files NAME*.toml."""
         if name not in self._books:
             self._books[name] = {
                 key: phrase
+                # A site's own entries come last, so they override the shipped ones.
                 for folder in reversed(self._folders)
                 for part in ("shared", "host", self._game)
                 for path in sorted((folder / part).glob(f"{name}*.toml"))
@@ -165,15 +162,13 @@ def _with_view(
 
 
 def _fault(error: Exception, folder: Path) -> str:
-    """Returns a message for a template error, naming the file and line that probably caused it.
-
-    `folder` holds the site's own templates.
-    """
+    """Returns a message for a template error, naming the file and line that probably caused it."""
     if isinstance(error, PbemError):
         return str(error)
     frames = [(f.filename, f.lineno or 1) for f in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, TemplateSyntaxError):
         frames.append((error.filename or "", error.lineno))
+    # `folder` holds the site's own templates.
     ours = [frame for frame in frames if Path(frame[0]).is_relative_to(folder)]
     source, line = ours[-1] if ours else (str(folder), 0)
     path, _, key = source.partition(_ENTRY)
@@ -190,8 +185,7 @@ def _fault(error: Exception, folder: Path) -> str:
 class Templates:
     """Renders the templates of the host and of one ruleset.
 
-    If a site's own version of a template is broken, the fault is recorded and the shipped version
-    is used.
+    If a site's own template is broken, it uses the shipped one and adds to `faults`.
     """
 
     def __init__(
@@ -200,10 +194,9 @@ class Templates:
         overrides: Path | None = None,
         in_time: Callable[[Callable[[], str]], str] = lambda work: work(),
     ) -> None:
-        """Sets up the folders to search for templates.
+        """Looks for the site's own templates in the folder `overrides`.
 
-        `overrides` is the folder of the site's own templates. `in_time` raises TimeoutError if one
-        of the site's templates takes too long to render.
+        `in_time` must raise TimeoutError if one of them takes too long to render.
         """
         self._in_time = in_time
         self.ruleset = ruleset
@@ -248,10 +241,7 @@ class Templates:
         return self._with_fallback(lambda library: library.why(reason))
 
     def phrase(self, book: str, key: str, /, **facts: object) -> str:
-        """Renders the phrase `key` from the phrasebook `book`, as a single line.
-
-        A phrasebook is a set of TOML files: "refusals" means refusals*.toml.
-        """
+        """Renders the phrase `key` from the phrasebook `book` (BOOK*.toml), as one line."""
         return oneline(self.render(f"{book}{_ENTRY}{key}", **facts))
 
     def outline(self, book: str, key: str, facts: Mapping[str, object]) -> str:
@@ -269,10 +259,7 @@ class Templates:
 
 
 def prebuild_templates() -> Iterator[tuple[str, str]]:
-    """Compiles the templates in advance, to be shipped in the pbem package.
-
-    Yields (file name, text) for each Python file that it generates.
-    """
+    """Compiles the templates for shipping, and yields (file name, text) for each Python file."""
     from jinja2.meta import find_referenced_templates
 
     home = shipped("templates")

@@ -19,7 +19,7 @@ from pbem.report.templates import Templates
 class Framer:
     """Makes the atlas frames of one game.
 
-    Use the same Framer for all the game's turns, because it caches the text that it renders.
+    It caches text, so use one Framer for all the turns.
     """
 
     def __init__(self, templates: Templates) -> None:
@@ -38,10 +38,9 @@ class Framer:
         return self._frame(turn, picture, _survey(picture, getattr(view, "events", ()), view))
 
     def of_world(self, state: Struct, turn: int, news: Sequence[Event] = ()) -> Frame | None:
-        """Makes an atlas frame that shows the whole world in one turn, with nothing hidden.
+        """Makes a frame of the whole world in one turn, or None if there is no world map.
 
-        No player may see this frame until the game is over. Returns None if the ruleset has no
-        world map.
+        No player may see this frame until the game is over.
         """
         if not self._ruleset.world_picture:
             return None
@@ -77,10 +76,7 @@ def _survey(picture: Picture, events: Sequence[Event], view: Struct | None) -> S
 
 
 def step_back(later: Frame, earlier: Frame) -> Patch:
-    """Returns the patch that turns the frame `later` into the frame `earlier`.
-
-    `Atlas.earlier` stores past turns as such patches.
-    """
+    """Returns the patch that turns the frame `later` into the frame `earlier`."""
     return difference(_as_json(later), _as_json(earlier))
 
 

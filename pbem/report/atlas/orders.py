@@ -49,11 +49,7 @@ def _leads_anywhere(journey: Journey, routes: Sequence[Mapping[str, Step]]) -> b
 
 
 def form_of(facts: Facts, on_file: Iterable[tuple[str, Order]] | None) -> Form:
-    """Makes the atlas's order form, filled in with the orders already sent for the next turn.
-
-    `on_file` gives those orders as (text, order) pairs. If it is None, the form holds the player's
-    repeating orders instead.
-    """
+    """Makes the atlas's order form, holding the orders on file or else the repeating ones."""
     lines = [(f"@{order.text}", order) for order in facts.repeating] if on_file is None else on_file
     opening, *_, closing = bare_form(facts).split("\n")
     return Form(

@@ -21,10 +21,7 @@ _STYLES = ("page.css", "map/map.css", "panels/panels.css")
 
 
 def atlas_page(atlas: Atlas) -> str:
-    """Returns the HTML page for an atlas.
-
-    The caller must already have replaced each `Phrase` in the atlas with text, using `Wording`.
-    """
+    """Returns the HTML page for an atlas that has already been through `Wording.worded`."""
     title = " · ".join(filter(None, [atlas.name, atlas.game, f"turn {atlas.latest.turn}"]))
     return page(title, atlas)
 
@@ -32,10 +29,10 @@ def atlas_page(atlas: Atlas) -> str:
 def page(title: str, data: object, entry: Path = WEB / "main.js", *, fetches: bool = False) -> str:
     """Returns a self-contained HTML page that runs the JavaScript module `entry`.
 
-    The module reads `data` by calling `embedded("data")`. The page is blocked from using the
-    network, but setting `fetches` lets it call its own web server.
+    The module reads `data` by calling `embedded("data")`.
     """
     script, style = joined(entry), "".join(map(_read, _STYLES))
+    # Block the network. With `fetches`, the page may call its own web server.
     policy = [
         "default-src 'none'",
         f"script-src {_hash(script)}",

@@ -16,10 +16,7 @@ _NOTES = frozenset({"note", "opening", "rounds", "ending", "summary", "news"})
 
 
 class Wording:
-    """Renders each `Phrase` in an atlas as text, and caches the result.
-
-    Most phrases recur, so use one Wording for all the turns of an atlas.
-    """
+    """Renders each `Phrase` in an atlas as text, and caches the result."""
 
     def __init__(self, templates: Templates) -> None:
         self._templates = templates

@@ -13,11 +13,9 @@ Spot = tuple[float, float]
 
 
 class Stroke(NamedTuple):
-    """One line or filled shape in an icon or a terrain's pattern.
+    """One line or filled shape in an icon or a terrain's pattern."""
 
-    `ink` says how it is drawn. "light" and "dark" are for highlights and shadows.
-    """
-
+    # "light" is for highlights, and "dark" is for shadows.
     ink: Literal["solid", "line", "light", "dark"]
     points: Sequence[Spot]
 
@@ -38,7 +36,7 @@ def _line(path: str) -> Stroke:
 def _arc(x: float, y: float, wide: float, high: float, turns: float = 1) -> list[Spot]:
     """Returns points along an ellipse, going clockwise from its leftmost point.
 
-    `turns` is how much of the ellipse to cover: 1 for all of it, 0.5 for the top half.
+    With `turns` at 0.5, it covers only the top half.
     """
     angles = (pi + 2 * pi * turns * step / 24 for step in range(25))
     return [(x + wide * cos(angle), y + high * sin(angle)) for angle in angles]

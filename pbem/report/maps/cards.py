@@ -1,7 +1,4 @@
-"""Draws a map that has named areas instead of a grid.
-
-Each area is drawn as a card, which lists every side's pieces in that area.
-"""
+"""Draws a map that has no grid, as one card for each named area."""
 
 from PIL import Image, ImageDraw
 

@@ -38,10 +38,7 @@ class SideColours:
 
 
 def colours_of_sides(handles: Sequence[str], picture: Picture | None) -> dict[str, str]:
-    """Returns each side's colour, such as "#d55e00".
-
-    If a map `picture` is given, the colours are the same as on that map.
-    """
+    """Returns each side's colour, such as "#d55e00", matching the map if there is one."""
     order = dict.fromkeys([*(picture.sides if picture else ()), *handles])
     usual = {handle: PALETTE[number % len(PALETTE)] for number, handle in enumerate(order)}
     return {**usual, **(picture.colours if picture else {})}

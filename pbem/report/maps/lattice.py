@@ -22,10 +22,8 @@ class Lattice(NamedTuple):
 
     @property
     def corners(self) -> list[Spot]:
-        """Returns a tile's corners in clockwise order, as offsets from its centre.
-
-        The edges between the corners come in the same order as `neighbours`.
-        """
+        """Returns a tile's corners in clockwise order, as offsets from its centre."""
+        # The edges between the corners must come in the same order as `neighbours`.
         far, high = self.radius, self.down / 2
         if not self.hexes:
             return [(-high, -high), (high, -high), (high, high), (-high, high)]

@@ -40,10 +40,9 @@ def bounds(points: Iterable[Point]) -> Window:
 
 
 def _busiest(values: list[int], size: int, low: int, high: int) -> int:
-    """Finds the run of `size` columns that holds the most pieces, and returns where it starts.
+    """Returns the start of the `size` adjacent columns (or rows) that hold the most pieces.
 
-    `values` gives each piece's column, and `low` and `high` are the edges of the map. It works for
-    rows in the same way.
+    `values` gives each piece's column (or row).
     """
     ordered = sorted(values)
     best, first = (0, 0), 0
@@ -57,11 +56,7 @@ def _busiest(values: list[int], size: int, low: int, high: int) -> int:
 
 
 def close_ups(layer: Layer, viewer: str, columns: int, rows: int) -> Iterator[Window]:
-    """Yields the areas of the map to show in close-up, until all the viewer's pieces are covered.
-
-    Each area is at most `columns` by `rows` tiles. The one where the viewer's pieces are densest
-    comes first.
-    """
+    """Yields close-up windows, busiest first, until all the viewer's pieces are covered."""
     whole = bounds(tile.at for tile in layer.tiles)
     spots = (
         [mark.at for mark in layer.marks if mark.owner == viewer and mark.shape != "building"]

@@ -52,10 +52,7 @@ class Panel:
         self._canvas = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), NIGHT)
 
     def paint(self, frames: Sequence[Window] = ()) -> Image.Image:
-        """Paints the panel and returns its image.
-
-        Each window in `frames` gets a numbered outline, to show where a close-up is taken from.
-        """
+        """Paints the panel, with a numbered outline round each close-up window in `frames`."""
         self._paint_ground()
         self._paint_borders()
         self._paint_walls()
@@ -144,10 +141,7 @@ class Panel:
                     stamp(self._canvas, sprite, (x0 + x1) / 2, (y0 + y1) / 2)
 
     def _place(self, at: Point, sprite: Image.Image, right: float, down: float) -> None:
-        """Pastes a sprite near a tile's centre, and reserves the spot so that no name covers it.
-
-        `right` and `down` are the offset from the centre, in tile radii.
-        """
+        """Pastes a sprite near a tile's centre, and reserves the spot so that no name covers it."""
         centre = self._centres[at]
         x, y = centre[0] + right * self._radius, centre[1] + down * self._radius
         stamp(self._canvas, sprite, x, y)

@@ -52,10 +52,8 @@ def _height(parts: Sequence[Part]) -> int:
 
 
 def _in_columns(parts: list[Part], width: int) -> list[list[Part]]:
-    """Arranges the map's panels in one column, or in two if a single column is too tall.
-
-    A single column is easier to read on a phone.
-    """
+    """Arranges the map's panels in one column, or in two if a single column is too tall."""
+    # A single column is easier to read on a phone.
     if _height(parts) <= _TALLEST_SHAPE * width:
         return [parts]
     splits = [[parts[:cut], parts[cut:]] for cut in range(1, len(parts))]
@@ -72,10 +70,7 @@ def _encoded(canvas: Image.Image) -> bytes:
 
 
 def _fitting(picture: Picture, window: Window, largest: int = _RADII[0]) -> Lattice:
-    """Returns the grid with the largest tiles that let `window` fit in the image.
-
-    `window` is the area of the map to draw. A tile's radius is at most `largest` pixels.
-    """
+    """Returns the grid with the largest tiles that let `window` fit in the image."""
     room = _WIDTH - 2 * MARGIN if picture.viewer else 2 * _WIDTH
     for radius in _RADII[_RADII.index(largest) :]:
         lattice = Lattice(picture.grid == "hexes", radius)
@@ -121,10 +116,7 @@ def _caption(title: str, width: int) -> Image.Image:
 def _legend_items(
     picture: Picture, colours: SideColours, layers: Sequence[Layer]
 ) -> Iterator[list[tuple[Image.Image, str]]]:
-    """Yields the legend's items in three lists: sides, marks and terrains.
-
-    Each item is an image and its label. Only things that appear on the map are listed.
-    """
+    """Yields the legend's (image, label) pairs in three lists: sides, marks and terrains."""
     yield [
         (chip(letter, 22, colours.colour(side)), short(picture.sides[side]) + you)
         for side, letter in list(colours.letters.items())[:_MOST_SIDES_IN_LEGEND]
@@ -152,10 +144,7 @@ def _legend_items(
 
 
 def _legend(groups: Sequence[Sequence[tuple[Image.Image, str]]], width: int) -> Image.Image:
-    """Draws the legend in columns: four on a map of the usual width, more on a wider one.
-
-    A long item spans several columns.
-    """
+    """Draws the legend in columns: four on a map of the usual width, more on a wider one."""
     pitch = (_WIDTH - MARGIN) // 4
     placed, top = [], -_LEGEND_ROW // 2
     for group in filter(None, groups):

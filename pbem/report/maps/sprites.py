@@ -73,13 +73,11 @@ class _Pen:
 
 @lru_cache(512)
 def tile(lattice: Lattice, terrain: Terrain, remembered: bool, bare: bool = False) -> Image.Image:
-    """Draws one map tile in its terrain's colour and pattern.
-
-    A `remembered` tile is faded. A `bare` tile has a faint pattern, so that pieces on it stand out.
-    """
+    """Draws one map tile in its terrain's colour and pattern."""
     ground = colour_of(terrain.colour)
     if remembered:
         ground = mix(ground, _FOG, 0.48)
+    # A bare tile has a faint pattern, so that pieces on it stand out.
     dark = mix(ground, INK, 0.14 if bare else 0.26 if remembered else 0.36)
     light = mix(ground, PAPER, 0.15 if bare or remembered else 0.45)
     corners, size = lattice.corners, lattice.radius
@@ -96,11 +94,9 @@ def tile(lattice: Lattice, terrain: Terrain, remembered: bool, bare: bool = Fals
 
 @cache
 def _edge(lattice: Lattice, index: int, depth: float) -> Image.Image:
-    """Draws a mask for a strip, `depth` pixels wide, along the inside of one tile edge.
-
-    `index` says which edge, counting clockwise from 0 at the top.
-    """
+    """Draws a mask for a strip, `depth` pixels wide, along the inside of one tile edge."""
     corners = lattice.corners
+    # Edges are numbered clockwise, from 0 at the top.
     before, start, end, after = (corners[(index + k) % len(corners)] for k in (-1, 0, 1, 2))
     share = depth / hypot(end[0] - start[0], end[1] - start[1])
     pen = _Pen(2 * lattice.radius + 2, 2 * lattice.radius + 2)
@@ -111,10 +107,7 @@ def _edge(lattice: Lattice, index: int, depth: float) -> Image.Image:
 
 @lru_cache(1024)
 def border(lattice: Lattice, edges: tuple[bool, ...], colour: Colour) -> Image.Image:
-    """Draws the part of a territory's border that lies in one tile.
-
-    `edges` says which of the tile's edges get the border.
-    """
+    """Draws a territory's border along the chosen `edges` of one tile."""
     depth = max(3.2, lattice.radius / 6)
     # The border is a band of colour just inside the edge, with a thin dark line beside the band.
     whole, band = (
@@ -195,10 +188,7 @@ def _plate(width: int, height: int, size: int, ground: Colour) -> Image.Image:
 
 @lru_cache(2048)
 def chip(text: str, size: int, ground: Colour, shape: Shape | None = None) -> Image.Image:
-    """Draws a small rounded label that holds text, an icon or both.
-
-    `ground` is the label's background colour.
-    """
+    """Draws text, an icon or both on a small rounded label of the colour `ground`."""
     ink, height, pad = ink_on(ground), round(size * 1.25) + 2, size // 4 + 1
     badge = icon(shape, size, ink, outlined=False) if shape else None
     words = lettering(text, size)
@@ -215,8 +205,7 @@ def chip(text: str, size: int, ground: Colour, shape: Shape | None = None) -> Im
 def arrow(step: Spot, width: float, colour: Colour, last: bool, planned: bool) -> Image.Image:
     """Draws the part of a move's arrow that runs from one tile to the next.
 
-    `step` is the (x, y) offset between the two tiles, and the image's centre lies midway between
-    them. The arrow has a head if `last` is true, and is dashed if `planned` is true.
+    The image's centre lies midway between the two tiles.
     """
     length = hypot(*step)
     along = step[0] / length, step[1] / length
@@ -227,6 +216,7 @@ def arrow(step: Spot, width: float, colour: Colour, last: bool, planned: bool) -
     start, tip = -length / 2, length * (0.24 if last else 0.5)
     neck = tip - 2.6 * width if last else tip
     pen = _Pen(abs(step[0]) + 5 * width, abs(step[1]) + 5 * width)
+    # A planned move is dashed.
     stops = [start + (neck - start) * k / 6 for k in range(7)] if planned else [start, neck]
     gap = width / 2 if planned else 0
     shaft = [[spot(a), spot(b - gap)] for a, b in pairwise(stops)][::2]
@@ -248,10 +238,6 @@ def stamp(canvas: Image.Image, sprite: Image.Image, x: float, y: float) -> None:
 def write(
     canvas: Image.Image, text: str, size: int, colour: Colour, at: Spot, align: float
 ) -> None:
-    """Draws text on the canvas at the point `at`.
-
-    With an `align` of 0 the text starts at that point, with 0.5 it is centred there, and with 1 it
-    ends there.
-    """
+    """Draws text at a point. `align` is 0 for left, 0.5 for centre and 1 for right."""
     mask = lettering(text, size)
     canvas.paste(colour, (round(at[0] - mask.width * align), round(at[1]) - mask.height // 2), mask)

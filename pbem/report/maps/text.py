@@ -94,16 +94,14 @@ def _cells(picture: Picture, layer: Layer, letters: Mapping[str, str]) -> dict[P
 
 
 def _grid(picture: Picture, cells: Mapping[Point, str], window: Window) -> Iterator[str]:
-    """Yields the lines of a text map, starting with the column numbers.
-
-    A row of hexes takes two lines, as odd columns sit half a hex lower.
-    """
+    """Yields the lines of a text map, starting with the column numbers."""
     is_hexes = picture.grid == "hexes"
     # On a line of hexes every other column is empty, so columns need only hold their numbers.
     pitch = _CELL - 1 if is_hexes and max(window.right, window.bottom) < 100 else _CELL
     yield (" " * pitch + "".join(f"{picture.column(x):<{pitch}}" for x in window.columns)).rstrip()
     lines: dict[tuple[int, int], str] = {}  # by row, and 1 for the lower line of a row
     for (x, y), cell in sorted(cells.items()):
+        # A row of hexes takes two lines, as odd columns sit half a hex lower.
         key = y, x % 2 if is_hexes else 0
         lines[key] = lines.get(key, str(y)).ljust((x - window.left + 1) * pitch) + cell
     yield from (lines[key] for key in sorted(lines))

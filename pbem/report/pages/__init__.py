@@ -1,4 +1,1 @@
-"""Makes the charts and the HTML rule book for the public pages.
-
-A template cannot make these.
-"""
+"""Makes the parts of the public pages that a template cannot: charts and the HTML rule book."""

@@ -1,7 +1,4 @@
-"""Works out the points and labels for line charts of each side's growth.
-
-A template then draws the charts in SVG.
-"""
+"""Works out the points and labels for line charts of each side's growth."""
 
 from collections.abc import Mapping, Sequence
 from itertools import count

@@ -1,6 +1,6 @@
 """Converts a rule book from Markdown to HTML.
 
-HTML tags in the Markdown are shown as plain text, and the result loads no other files.
+HTML tags in the Markdown are shown as plain text. The result loads no other files.
 """
 
 import re

@@ -1,6 +1,6 @@
 """Finds where units may go on the map, and the shortest routes.
 
-Terrain never changes, so a chart is made once and remembers the distances that it has measured.
+Terrain never changes, so a chart is made once and caches its distances.
 """
 
 from array import array
@@ -61,13 +61,11 @@ class Medium:
 
 
 class Course:
-    """Finds the distance and shortest route from any hex to the nearest hex in `goals`.
-
-    It caches the distances, so units with the same goal share one Course.
-    """
+    """Finds the distance and shortest route from any hex to the nearest hex in `goals`."""
 
     def __init__(self, medium: Medium, goals: tuple[Hex, ...], barred: Hex | None) -> None:
         self._medium = medium
+        # Distances are cached, so units with the same goal share one Course.
         self._steps = array("h", [_UNMEASURED]) * len(medium.hexes)
         self._edge = [medium.index[goal] for goal in goals]
         for number in self._edge:
@@ -89,13 +87,11 @@ class Course:
         return steps[wanted] if steps[wanted] >= 0 else None
 
     def route(self, start: Hex) -> Iterator[Hex]:
-        """Yields the hexes of a shortest route from `start`, or nothing if there is none.
-
-        Where routes are equally short, directions are preferred in the order N, NE, SE, S, SW, NW.
-        """
+        """Yields the hexes of a shortest route from `start`, or nothing if there is none."""
         medium = self._medium
         here = medium.index[start]
         for left in reversed(range(self.distance(start) or 0)):
+            # Ties go to the first of N, NE, SE, S, SW, NW.
             here = next(n for n in medium.exits[here] if self._steps[n] == left)
             yield medium.hexes[here]
 

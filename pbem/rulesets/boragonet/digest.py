@@ -40,22 +40,16 @@ class Threat(Struct, frozen=True):
 
 
 class Jam(Struct, frozen=True):
-    """A city that cannot build, because a unit stands in the city and has no orders to leave.
-
-    `owner` and `number` identify that unit.
-    """
+    """A city that cannot build, because a unit stands in it with no orders to leave."""
 
     city: str
+    # The unit's owner and number.
     owner: str
     number: int
 
 
 class Prize(Struct, frozen=True, order=True):
-    """A neutral city that the commander might capture, as listed in the report.
-
-    `number` identifies the commander's nearest unit, and `hexes` is that unit's distance from the
-    city.
-    """
+    """A neutral city to capture, with the number and distance of the commander's nearest unit."""
 
     hexes: int
     city: str
@@ -85,15 +79,13 @@ def brief(
     sightings: Sequence[Sighting],
     events: Sequence[AnyEvent],
 ) -> Briefing:
-    """Works out the summary for a commander's report: income, costs, threats and so on.
-
-    `friends` holds all the units of the commander's alliance.
-    """
+    """Works out the summary for a commander's report: income, costs, threats and so on."""
     cities = cities_of(all_cities, me.handle)
     economy, level = rules.economy, rules.level(me.tp)
     income = TICKS * economy.city_yield * len(cities)
     supply = TICKS * economy.supply * len(me.units)
     building = economy.unit_cost * len(me.queue)
+    # `friends` holds all the units of the alliance.
     held = {unit.at for unit in friends}
     threats = [
         Threat(city.name, near, city.at in held)

@@ -1,7 +1,4 @@
-"""The events of a turn.
-
-Allies see each other's events, so every event says which commander or unit it is about.
-"""
+"""The events of a turn. Each names its commander or unit, because allies see it too."""
 
 from msgspec import Struct
 

@@ -1,7 +1,4 @@
-"""Forecasts what a commander's orders will do.
-
-It plays the next few turns as if there were no enemies.
-"""
+"""Forecasts a commander's orders by playing the next few turns as if there were no enemies."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -123,14 +120,11 @@ class _Future:
 
 
 def odds_of(turn: Turn, unit: Unit, trail: Sequence[Hex], seen: Sighting) -> Reason:
-    """Returns a forecast line giving each side's chance to hit in a fight.
-
-    The fight is between `unit` and the enemy in the sighting `seen`. `trail` is the path that
-    `unit` will follow towards that enemy.
-    """
+    """Returns a forecast line with each side's chance to hit if `unit` fights the enemy `seen`."""
     ratings = structs.asdict(seen)
     del ratings["tick"]
     enemy, die = Unit(**ratings), turn.rules.combat.die
+    # The unit fights from the first hex of its path that is beside the enemy.
     beside = next((at for at in trail if hexes.distance(at, seen.at) <= 1), unit.at)
     own = structs.replace(unit, at=beside)
     return because(
@@ -161,10 +155,7 @@ def _has_work(me: Commander) -> bool:
 
 
 def _first_enemy(task: Task, trail: list[Hex], sightings: list[Sighting]) -> Sighting | None:
-    """Returns the first known enemy that a unit will fight while doing its task, or None.
-
-    `trail` is the path that the unit will follow.
-    """
+    """Returns the first known enemy that a unit will fight on its way along `trail`, or None."""
     latest_first = sorted(sightings, key=lambda seen: -seen.tick)
     if isinstance(task, Attack):
         return next((seen for seen in latest_first if seen.at == task.goal), None)

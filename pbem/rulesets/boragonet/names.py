@@ -24,11 +24,11 @@ _IMPOSSIBLE = (
 
 
 def names(view: View, orders: Sequence[Order]) -> Iterator[Name]:
-    """Yields each name that the commander can use in orders, with its kind and its meaning.
+    """Yields (kind, name, meaning) for each name that the commander can use in orders.
 
-    For example, ("unit_role", "armour", "U3") says that "armour" can mean U3. The kinds are those
-    used in grammar/boragonet.toml.
+    For example, ("unit_role", "armour", "U3") says that "armour" can mean U3.
     """
+    # The kinds are those used in grammar/boragonet.toml.
     yield from (("city", city.name, city.name) for city in view.cities)
     yield from (("player", handle, handle) for handle in view.alliance_of)
     yield from (("player", ally.name, ally.handle) for ally in view.allies)

@@ -31,10 +31,7 @@ def is_over(state: State) -> bool:
 
 
 def outcome(state: State) -> Outcome:
-    """Returns the scores, and the winners if the game is over.
-
-    A commander's score is the number of cities that their alliance holds.
-    """
+    """Returns the scores, and the winners if the game is over."""
     rows = standings(state)
     scores = {handle: row.cities for row in rows for handle in row.commanders}
     over = is_over(state)

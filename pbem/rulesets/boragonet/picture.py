@@ -27,12 +27,9 @@ _WORDS: Mapping[Shape, str] = {
 
 
 def picture(view: View) -> Picture:
-    """Describes a commander's map.
-
-    The commander's own units are labelled with their numbers, and differ in colour from allied
-    units.
-    """
+    """Describes a commander's map."""
     me = view.me
+    # The commander counts as a separate side, to differ in colour from allies.
     side = view.alliance_of | {me.handle: me.handle}
     marks = _city_marks(view.cities, side)
     marks += [

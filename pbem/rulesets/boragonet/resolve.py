@@ -1,6 +1,6 @@
 """Lists the steps of a turn: taking orders, running ten ticks, and updating morale.
 
-In Boragonet a tick is one tenth of a turn. It has nothing to do with the host's tick.
+A tick here is a tenth of a turn, and is unrelated to the host's tick.
 """
 
 from pbem.core.dice import Dice

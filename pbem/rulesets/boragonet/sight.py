@@ -10,16 +10,14 @@ from pbem.rulesets.boragonet.turn import Turn
 
 
 def look_around(turn: Turn) -> None:
-    """Records the enemies that each alliance can see from its units and cities.
-
-    A unit that is aboard a ship is never seen.
-    """
+    """Records the enemies that each alliance can see from its units and cities."""
     posts = [(unit.owner, at) for at, unit in turn.board.items()]
     posts += [(city.owner, city.at) for city in turn.state.cities if city.owner != NEUTRAL]
     watched: dict[str, set[Hex]] = {name: set() for name in turn.sightings}
     for owner, at in posts:
         watched[turn.alliance[owner]].update(disc(at, turn.rules.combat.sight))
     for alliance, hexes in watched.items():
+        # Units aboard ships are not on the board, so they are never seen.
         for at in turn.board.keys() & hexes:
             unit = turn.board[at]
             if turn.alliance[unit.owner] != alliance:

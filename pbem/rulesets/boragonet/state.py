@@ -53,13 +53,11 @@ NO_TASK = Guard(order="")
 
 
 class Piece(Struct, kw_only=True):
-    """A unit, or a unit that is queued to be built. Either can be given a task.
-
-    For a queued unit, `at` is the city in which it will be built.
-    """
+    """A unit, or a unit that is queued to be built. Either can be given a task."""
 
     number: int
     kind: Kind
+    # For a queued unit, this is the city in which it will be built.
     at: Hex
     task: Task = NO_TASK
 

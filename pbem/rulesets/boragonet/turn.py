@@ -52,11 +52,7 @@ class Turn(Adjudication[State]):
             yield from commander.units
 
     def pick(self, options: Sequence[T], *key: str | int) -> T:
-        """Picks one of the options at random. `key` names the stream of dice to use.
-
-        Dice are rolled only if there are two or more options. Each such pick adds one to
-        `lots_drawn`.
-        """
+        """Picks an option at random, using the stream of dice that `key` names."""
         self.lots_drawn += len(options) > 1
         return options[0] if len(options) == 1 else self.dice(*key).choice(options)
 
@@ -64,10 +60,7 @@ class Turn(Adjudication[State]):
         return unit.mov_tenths >= ONE_MOV and unit.key not in self.acted
 
     def act(self, unit: Unit, mov: int = 1) -> None:
-        """Charges the unit `mov` movement points, and marks it as having acted in this tick.
-
-        A tick is a tenth of a Boragonet turn.
-        """
+        """Charges the unit `mov` movement points, and marks it as having acted in this tick."""
         unit.mov_tenths -= mov * ONE_MOV
         self.acted.add(unit.key)
         self.blocked.discard(unit.key)

@@ -28,11 +28,7 @@ def arrival(view: View, unit: Unit, hexes: int) -> int:
 
 
 def tree_of(view: View, turn: Turn, unit: Unit) -> tuple[dict[str, Step], dict[str, Text]]:
-    """Returns a unit's routes for the atlas, and warnings for any that may be blocked.
-
-    Both dicts are keyed by destination. A route is stored as its last step, which points back to
-    the hex before.
-    """
+    """Returns the last step of a unit's route to each hex, and warnings for doubtful routes."""
     medium = turn.chart.medium(unit.sails)
     crowded = {*turn.board, *(at for seen in view.sightings for at in disc(seen.at, _ENEMYS_REACH))}
     ways: dict[Hex, tuple[Hex, int]] = {}

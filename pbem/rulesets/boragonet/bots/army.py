@@ -38,10 +38,7 @@ def command_army(staff: Staff) -> None:
 
 
 def _upgrade_brigades(staff: Staff) -> None:
-    """Upgrades old brigades by ordering newer ones nearby to reinforce them.
-
-    A reinforced brigade takes the higher of the two tech levels.
-    """
+    """Orders newer brigades to reinforce old ones nearby, which raises their tech level."""
     units = [brigade for brigade in staff.free_brigades() if isinstance(brigade, Unit)]
     safe = [unit for unit in units if unit.at not in staff.danger]
     for old in safe:
@@ -107,10 +104,7 @@ def _penalty(staff: Staff, city: City, sent: int) -> int:
 
 
 def _destination(staff: Staff, brigade: Piece, city: City, taken: set[Hex]) -> Hex:
-    """Returns the hex that a brigade should head for: the city itself, or a free hex beside it.
-
-    `taken` holds the hexes that other brigades are already heading for.
-    """
+    """Returns the hex that a brigade should head for: the city itself, or a free hex beside it."""
     # A friendly unit may already be in the city, or heading for it.
     filled = city.at in taken or city.at in staff.friends
     if not filled or distance(brigade.at, city.at) > _SURROUND_RANGE:

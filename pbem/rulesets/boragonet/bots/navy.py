@@ -1,7 +1,4 @@
-"""Writes the orders for a bot's squadrons, which ferry brigades and raid ports.
-
-A brigade is not ferried if a target is only a short march away.
-"""
+"""Writes the orders for a bot's squadrons, which ferry brigades and raid ports."""
 
 from collections.abc import Iterator
 
@@ -62,11 +59,7 @@ def _invade(staff: Staff, ship: Piece, cargo: Unit) -> None:
 
 
 def _landings(staff: Staff, ship: Piece) -> Iterator[tuple[int, Hex, Hex]]:
-    """Yields each way for the ship to land troops near a city that the bot wants.
-
-    Each is (effort, hex where the ship stops, hex where the troops go ashore). The effort is the
-    distance to sail, plus penalties for the march inland and for a city that has an owner.
-    """
+    """Yields (effort, ship's hex, landing hex) for each way to land troops near a target city."""
     chart = staff.chart
     voyage = chart.sea.towards((ship.at,))
     taken = (staff.enemies | staff.friends.keys()) - {ship.at}
@@ -75,6 +68,7 @@ def _landings(staff: Staff, ship: Piece) -> Iterator[tuple[int, Hex, Hex]]:
         for beach in disc(city.at, _LONGEST_MARCH_INLAND if neutral else 1):
             if beach in taken or beach == ship.at or not chart.land.joins(city.at, beach):
                 continue
+            # Add penalties for the march inland, and for a city that has an owner.
             ashore = _HEX_ASHORE * distance(beach, city.at) + (0 if neutral else _OWNED)
             for berth in chart.around[beach]:
                 length = voyage.distance(berth) if berth in chart.water else None

@@ -1,7 +1,4 @@
-"""Decides how a bot spends its resource points (rp).
-
-It buys new units near the front line, and puts the rest into research.
-"""
+"""Spends a bot's resource points (rp) on units near the front line, and the rest on research."""
 
 from itertools import count, cycle
 from typing import NamedTuple

@@ -38,10 +38,7 @@ class BoardOrder(TaskOrder, frozen=True):
 
 
 class ReinforceOrder(TaskOrder, frozen=True):
-    """An order for one unit to move next to another and reinforce it.
-
-    `unit` is the number of the giver, and `other` is the number of the receiver.
-    """
+    """An order for `unit` to move next to the unit `other` and reinforce it."""
 
     other: int
 

@@ -158,7 +158,7 @@ def _reaches_rival(
 ) -> bool:
     """Whether an alliance can travel from its `own` cities to any rival's city.
 
-    Each of `areas` is one landmass or one sea. `homes` lists the cities of every alliance.
+    Each of `areas` is one landmass or one sea.
     """
     reached, left = set(own), list(areas)
     # A port belongs to both a landmass and a sea, so it joins the two areas.

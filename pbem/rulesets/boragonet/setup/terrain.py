@@ -1,7 +1,7 @@
 """Decides which hexes are water, by making a height map and flooding its lowest hexes.
 
-The ground is lowered at the map's edges and in a ring round the centre. It is raised where the
-alliances start. All the arithmetic is in integers, so a seed gives the same map on every machine.
+The ground is low at the edges and in a ring round the centre, and high where alliances start.
+The arithmetic is all in integers, so a seed gives the same map on every machine.
 """
 
 from collections.abc import Sequence
@@ -55,10 +55,7 @@ def _add_hills(height: dict[Hex, int], size: int, grain: int, top: int, stream: 
 
 
 def _gulf(start: Hex, centre: Hex, stream: Stream) -> list[Hex]:
-    """Returns the hexes of a winding sea channel from near `start` to the central sea.
-
-    The channel lets an alliance's ships sail out from its starting area.
-    """
+    """Returns the hexes of a winding channel for ships, from near `start` to the central sea."""
     shores = [at for at in disc(start, _GULF_HEAD) if distance(at, start) == _GULF_HEAD]
     at = stream.choice(
         [at for at in shores if distance(at, centre) < distance(start, centre)] or shores

@@ -29,10 +29,7 @@ _MOST_SURVEYS = 20  # of a map that a GM has drawn
 
 
 def seat(rules: Rules, taken: Sequence[Seat], wish: Wish) -> Seat:
-    """Finds a free seat for a new player, who may have asked for a commander or an alliance.
-
-    If several seats would do, the player joins the alliance with the fewest members.
-    """
+    """Finds a free seat for a new player, who may have asked for a commander or an alliance."""
     if wish.sheet:
         raise PbemError("Boragonet has no faction sheets. Name a commander or an alliance instead.")
     seats = [
@@ -46,6 +43,7 @@ def seat(rules: Rules, taken: Sequence[Seat], wish: Wish) -> Seat:
         raise PbemError(f"All {len(seats)} seats are taken. Start another game.")
     wanted = wish.faction.strip().lower()
     if fitting := [seat for seat in free if wanted in ("", seat.handle, seat.team)]:
+        # Join the alliance with the fewest members.
         members = Counter(seat.team for seat in taken)
         return min(fitting, key=lambda seat: members[seat.team])
     known = [*rules.world.alliances, *(seat.handle for seat in seats)]
@@ -116,11 +114,7 @@ def with_first_sightings(state: State, dice: Dice) -> State:
 
 
 def survey(rules: Rules, size: int, water: set[Hex], dice: Dice) -> list[City]:
-    """Chooses places for the standard cities on a map that the GM has drawn.
-
-    Returns an empty list if the map has no water, its size differs from `rules.world.size`, or the
-    cities do not fit.
-    """
+    """Places the standard cities on a map that the GM has drawn, or returns [] if it cannot."""
     if not water or size != rules.world.size:
         return []
     for draw in range(_MOST_SURVEYS):

@@ -1,7 +1,4 @@
-"""Units attack adjacent enemies when ordered to attack, guard or advance.
-
-A Boragonet turn has ten rounds, called ticks. This is part 3 of each tick.
-"""
+"""Part 3 of each tick: units attack adjacent enemies when ordered to attack, guard or advance."""
 
 from pbem.rulesets.boragonet.state import Attack, Guard, Travel, Unit
 from pbem.rulesets.boragonet.steps.combat import exchange_fire
@@ -20,11 +17,7 @@ def attack(turn: Turn) -> None:
 
 
 def _targets(turn: Turn, unit: Unit) -> list[Unit]:
-    """Lists the neighbouring enemies from which the unit's target will be picked.
-
-    A unit with an ATTACK order aims only at the hex that the order names. A guarding or advancing
-    unit aims at the weakest enemies.
-    """
+    """Lists the neighbouring enemies from which the unit's target will be picked."""
     task = unit.task
     if isinstance(task, Attack):
         return [enemy for enemy in turn.enemies_beside(unit) if enemy.at == task.goal]

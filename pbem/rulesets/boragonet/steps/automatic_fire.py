@@ -1,17 +1,11 @@
-"""Units get a free shot at enemies that have just moved next to them.
-
-A Boragonet turn has ten rounds, called ticks. This is part 6 of each tick.
-"""
+"""Part 6 of each tick: units get a free shot at enemies that have just moved next to them."""
 
 from pbem.rulesets.boragonet.steps.combat import exchange_fire
 from pbem.rulesets.boragonet.turn import Turn
 
 
 def fire_on_arrivals(turn: Turn) -> None:
-    """Gives each unit a free shot at one enemy that has just moved next to it.
-
-    A unit that was already beside an enemy gets no free shot.
-    """
+    """Gives each unit a free shot at one enemy that has just moved next to it."""
     aims = []
     for unit in turn.units():
         if unit.aboard is None and unit.att:

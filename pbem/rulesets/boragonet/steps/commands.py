@@ -25,10 +25,7 @@ from pbem.rulesets.boragonet.turn import Turn
 
 @dataclass
 class _Holdings:
-    """The resource points and cities that a commander may still give away this turn.
-
-    Gifts received in this turn are not included.
-    """
+    """What a commander may still give away this turn, not counting gifts just received."""
 
     rp: int
     cities: list[City]
@@ -86,8 +83,7 @@ def _manage_forces(
 ) -> dict[int, Reason | None]:
     """Carries out a commander's DISBAND, RESEARCH, CANCEL and BUILD orders.
 
-    Returns each order's result, keyed by its index in `orders`. The result is None if the order
-    worked, or else the reason why it failed.
+    Maps each order's index to the reason why it failed, or to None if it worked.
     """
     claimed = {order.number for order in orders if isinstance(order, BuildOrder) and order.number}
     answers = {}
@@ -166,7 +162,7 @@ def _fresh_number(commander: Commander, claimed: set[int]) -> int:
 def _set_tasks(turn: Turn, commander: Commander, orders: Sequence[Order]) -> dict[int, Reason]:
     """Gives the commander's units their tasks. Each unit obeys its last valid order.
 
-    Returns the reasons why orders failed, keyed by each order's index in `orders`.
+    Returns the reason for each failed order, by the order's index.
     """
     pieces = {piece.number: piece for piece in [*commander.units, *commander.queue]}
     tasked: dict[int, Order] = {}

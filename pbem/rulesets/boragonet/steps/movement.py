@@ -1,7 +1,4 @@
-"""All units move at once, and cities change hands.
-
-A Boragonet turn has ten rounds, called ticks. This is part 5 of each tick.
-"""
+"""Part 5 of each tick: all units move at once, and cities change hands."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,12 +31,12 @@ def move_units(turn: Turn) -> None:
 def _plan(turn: Turn, unit: Unit) -> Step | None:
     """Returns the move that a unit will try in this tick, or None if it stays where it is.
 
-    A move is one hex long, or longer if the unit must pass over friendly units. If the way is
-    blocked, the unit is added to `turn.blocked`.
+    If the way is blocked, it adds the unit to `turn.blocked`.
     """
     route = _route(turn, unit)
     if route is None:
         return None
+    # A move is one hex long, or longer if it passes over friendly units.
     hexes = _up_to_first_stop(turn, unit, route)
     if not hexes or len(hexes) > turn.rules.maxima(unit.kind, unit.tl).mov:
         turn.blocked.add(unit.key)
@@ -81,10 +78,7 @@ def approach(turn: Turn, unit: Unit, goal: Hex) -> Iterable[Hex] | None:
 
 
 def _up_to_first_stop(turn: Turn, unit: Unit, route: Iterable[Hex]) -> list[Hex]:
-    """Returns the start of the route, as far as the first hex where the unit may stop.
-
-    The result is empty if the way is blocked.
-    """
+    """Returns the route up to the first hex where the unit may stop, or [] if it is blocked."""
     medium = turn.chart.medium(unit.sails)
     hexes: list[Hex] = []
     bridged = False

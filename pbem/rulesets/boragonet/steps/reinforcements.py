@@ -1,7 +1,4 @@
-"""Carries out REINFORCE orders, in order of unit number.
-
-A Boragonet turn has ten rounds, called ticks. This is part 4 of each tick.
-"""
+"""Part 4 of each tick: carries out REINFORCE orders, in order of unit number."""
 
 from pbem.core.grids.hexes import distance
 from pbem.rulesets.boragonet.events import Reinforced, badge
@@ -19,11 +16,7 @@ def reinforce(turn: Turn) -> None:
 
 
 def _hand_over(turn: Turn, commander: Commander, giver: Unit, receiver: Unit) -> None:
-    """Moves attack and strength points from `giver` to `receiver`, up to the receiver's maximum.
-
-    The receiver also takes the giver's tech level, if that is higher. A giver that has no strength
-    left is removed.
-    """
+    """Passes attack, strength and tech level to `receiver`. Removes `giver` if it is used up."""
     turn.act(giver)
     giver.task = NO_TASK
     receiver.tl = max(receiver.tl, giver.tl)

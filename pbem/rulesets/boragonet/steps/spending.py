@@ -1,7 +1,4 @@
-"""Commanders pay for research, then for new units.
-
-A Boragonet turn has ten rounds, called ticks. This is part 2 of each tick.
-"""
+"""Part 2 of each tick: commanders pay for research, then for new units."""
 
 from bisect import insort
 
@@ -38,10 +35,7 @@ def _research(turn: Turn, spender: Commander) -> None:
 
 
 def _build(turn: Turn, commander: Commander) -> None:
-    """Builds the commander's queued units in order, until the resource points run out.
-
-    A queued unit waits while another unit stands in its city.
-    """
+    """Builds each queued unit that the commander can afford and whose city is empty."""
     cost = turn.rules.economy.unit_cost
     for plan in list(commander.queue):
         if commander.rp < cost or plan.at in turn.board:

@@ -1,7 +1,4 @@
-"""Cities yield resource points, and units are supplied.
-
-A Boragonet turn has ten rounds, called ticks. This is part 1 of each tick.
-"""
+"""Part 1 of each tick: cities yield resource points, and units are supplied."""
 
 from collections import Counter
 

@@ -21,10 +21,7 @@ def after_losses(turn: Turn, army: Army) -> None:
 
 
 def break_up(turn: Turn, army: Army) -> None:
-    """Removes an army.
-
-    If the army is at sea and its owner is a land faction, the characters with it drown.
-    """
+    """Removes an army. If it is a land faction's army at sea, the characters with it drown."""
     riders = turn.riders(army)
     turn.remove_army(army)
     if riders and at_sea(turn, army.at) and turn.state.factions[army.owner].habitat == "land":

@@ -41,10 +41,7 @@ class Chart(Struct, dict=True):
         )
 
     def guessed(self, gait: travel.Gait) -> Mapping[Place, Region]:
-        """Returns the known map, with a guessed region for each unseen place.
-
-        The guess is always the terrain that is easiest to cross for a unit that moves by `gait`.
-        """
+        """Returns the known map, with unseen places guessed as the easiest terrain for `gait`."""
         guesses = [Region(terrain, coast=True) for terrain in self.rules.terrain]
         easiest = min(guesses, key=lambda r: (not gait.can_enter(r, r), gait.effort(r.terrain)))
         return _GuessedMap(self, easiest)
@@ -54,8 +51,7 @@ class Chart(Struct, dict=True):
     ) -> list[Place] | None:
         """Returns the quickest route to the goal, or None if there is no route.
 
-        If `army` is true, the route avoids towns that the army may not enter, and ends early if the
-        army cannot stay at the goal. If `guess` is true, the route may cross unseen regions.
+        An army's route ends early if the army cannot stay at the goal.
         """
         regions = self.guessed(gait) if guess else self.regions
         if start not in regions or goal not in regions:
@@ -64,6 +60,7 @@ class Chart(Struct, dict=True):
             return None  # or the whole level would be searched
         if not army:
             return travel.find_route(gait, regions, start, goal)
+        # An army must avoid the towns that it may not enter.
         route = travel.find_route(gait, regions, start, goal, self.closed - {goal}, self.dangers)
         # If the army cannot stay at the goal, the route ends just short of it.
         while route and (route[-1] in self.closed or not gait.can_stop(regions[route[-1]])):
@@ -76,11 +73,7 @@ class Chart(Struct, dict=True):
     def scouting_way(
         self, gait: travel.Gait, start: Place, taken: Collection[Place] = ()
     ) -> list[Place]:
-        """Returns a scout's best route for revealing unseen regions, or [] if no route reveals any.
-
-        `taken` holds the regions that other scouts are about to see, so revealing them gains
-        nothing.
-        """
+        """Returns a scout's best route for revealing unseen regions, or [] if there is none."""
         regions = self.guessed(gait)
 
         def ways_on(here: Place) -> Iterator[tuple[Place, int]]:
@@ -100,6 +93,7 @@ class Chart(Struct, dict=True):
                 break
             if place != start:
                 routes[place] = [*routes[before], place]
+                # Other scouts are about to see the regions in `taken`, so those do not count.
                 shown = len(self.unseen_from(routes[place]).difference(taken))
                 if shown > most and gait.can_stop(regions[place]):
                     best, most = routes[place], shown
@@ -112,10 +106,7 @@ class Chart(Struct, dict=True):
 
 
 class _GuessedMap(Mapping[Place, Region]):
-    """A faction's known regions by place. Looking up an unseen place gives a guessed region.
-
-    Iterating over the map gives only the known places.
-    """
+    """A faction's known regions by place. Looking up an unseen place gives a guessed region."""
 
     def __init__(self, chart: Chart, guess: Region) -> None:
         self._chart, self._guess = chart, guess

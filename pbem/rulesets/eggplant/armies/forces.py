@@ -46,14 +46,12 @@ def remove_troops(army: Army, stack: Stack, count: int) -> None:
 
 
 def pick_troops(army: Army, name: str, count: int | None) -> list[Stack] | Reason:
-    """Returns new stacks holding at most `count` of the army's troops called `name`.
-
-    `name` is a design, or a basic type such as Pikemen. A `count` of None picks them all.
-    """
+    """Returns new stacks holding at most `count` of the army's troops called `name`."""
     designs = [stack.design for stack in army.stacks]
     found = look_up(name, [*(d.name for d in designs), *(d.element for d in designs)], "")
     if isinstance(found, Reason):
         return because("no_such_troops", army=army.id, name=name, hint=found.facts["hint"])
+    # The name may be a design, or a basic type such as Pikemen.
     by_name = [stack for stack in army.stacks if stack.design.name == found]
     stacks = by_name or [stack for stack in army.stacks if stack.design.element == found]
     left = sum(stack.count for stack in stacks) if count is None else count
@@ -74,10 +72,7 @@ def without(stacks: Iterable[Stack], gone: Iterable[Stack]) -> list[Stack]:
 def racial_design(
     faction: Faction, name: str, element: str, race: str = "", **grades: str
 ) -> Design:
-    """Makes a troop design for the faction's race, or for `race` if that is given.
-
-    The design inherits the faction's Night Vision and Nocturnal Race traits.
-    """
+    """Makes a troop design for the faction's race, or for `race` if that is given."""
     features = {NIGHT: TraitName.NIGHT_VISION, NOCTURNAL: TraitName.NOCTURNAL_RACE}
     return Design(
         name,
@@ -98,10 +93,7 @@ def open_elements(rules: Rules, faction: Faction) -> list[str]:
 
 
 def split_race(rules: Rules, faction: Faction, name: str) -> tuple[str, str]:
-    """Splits a name such as "dwarves Pikemen" into ("dwarves", "Pikemen").
-
-    Given just "Pikemen", it picks the first of the faction's races that can raise them.
-    """
+    """Splits a name such as "dwarves Pikemen" into ("dwarves", "Pikemen")."""
     if not faction.other_races:
         return faction.race, name
     words, elements = name.split(), rules.troops.elements
@@ -111,6 +103,7 @@ def split_race(rules: Rules, faction: Faction, name: str) -> tuple[str, str]:
             races, name = [race, *races], " ".join(words[length:])
             break
     element = elements.get(find(name, elements) or "")
+    # If no race was named, pick the first that can raise these troops.
     return next((r for r in races if element and element.is_for([r])), races[0]), name
 
 
@@ -122,10 +115,7 @@ def element_named(rules: Rules, faction: Faction, name: str) -> str | Reason:
 
 
 def design_named(rules: Rules, faction: Faction, name: str) -> Design | Reason:
-    """Returns the troop design with this name.
-
-    The name may be one of the faction's own designs, or a basic type such as Pikemen.
-    """
+    """Looks up one of the faction's troop designs, or a basic type such as Pikemen."""
     race, rest = split_race(rules, faction, name)
     wanted = name if find(name, faction.designs) else rest
     found = look_up(wanted, [*faction.designs, *rules.troops.elements], "kind of troops")

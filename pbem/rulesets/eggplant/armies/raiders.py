@@ -1,7 +1,4 @@
-"""Bands of raiders, which plunder until they are beaten or disperse.
-
-A band is sent by a ritual or by a random event.
-"""
+"""Raiders sent by a ritual or a random event, who plunder until they are beaten or disperse."""
 
 from pbem.core.events import because
 from pbem.rulesets.eggplant.armies import forces

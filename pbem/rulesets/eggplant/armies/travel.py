@@ -27,12 +27,10 @@ class _Pace(NamedTuple):
 
 
 class Gait(Struct, dict=True):
-    """How a unit moves: its speeds, and the kinds of ground that it can cross.
-
-    For an army, `paces` has an entry for each kind of troops that moves under its own power.
-    """
+    """How a unit moves: its speeds, and the kinds of ground that it can cross."""
 
     rules: Rules
+    # An army has a pace for each kind of troops that moves under its own power.
     paces: tuple[_Pace, ...]
     favored: Collection[str]
     enters_land: bool
@@ -52,10 +50,7 @@ class Gait(Struct, dict=True):
         return lcm(*self.rules.movement.speeds.values())
 
     def effort(self, name: str) -> tuple[int, ...]:
-        """Returns the movement points needed to enter the named terrain.
-
-        The tuple has one cost for each kind of troops in the unit, such as foot and mounted.
-        """
+        """Returns the movement points that each kind of troops needs to enter the named terrain."""
         if name not in self._efforts:
             terrain, efforts = self.rules.terrain[name], []
             for pace in self.paces:
@@ -70,10 +65,7 @@ class Gait(Struct, dict=True):
         return self.rests_on_water or self.rules.terrain[region.terrain].medium != "water"
 
     def obstacle(self, here: Region, there: Region) -> str:
-        """Names what stops the unit from stepping from `here` to `there`, such as "water".
-
-        Returns "" if nothing stops the unit.
-        """
+        """Names what blocks a step from `here` to `there`, such as "water", or returns ""."""
         medium = self.rules.terrain[there.terrain].medium
         if medium == "water":
             if not self.crosses_water:
@@ -98,16 +90,14 @@ def spare_room(rules: Rules, stacks: Sequence[Stack]) -> int:
 
 
 def _all_ride(rules: Rules, stacks: Sequence[Stack]) -> bool:
-    """Whether the army has enough Mounts and Draft Teams to carry all its foot troops.
-
-    Mounts carry ordinary troops, and Draft Teams carry support troops such as artillery.
-    """
+    """Whether the army has enough Mounts and Draft Teams to carry all its foot troops."""
     spare = {rules.movement.mounts: 0, rules.movement.draft_team: 0}
     for stack in stacks:
         element = rules.troops.elements[stack.design.element]
         if stack.design.element in spare:
             spare[stack.design.element] += element.room * stack.count
         elif "foot" in element.mobility:
+            # Support troops, such as artillery, need Draft Teams.
             carrier = rules.movement.draft_team if element.support else rules.movement.mounts
             spare[carrier] -= element.weight * stack.count
     return min(spare.values()) >= 0
@@ -181,10 +171,7 @@ def gait_of(rules: Rules, faction: Faction | None, unit: Army | Character) -> Ga
 
 
 def exits(regions: Mapping[Place, Region], place: Place) -> list[Place]:
-    """Lists the regions next to a place, in the order N NE SE S SW NW.
-
-    If the place has a cave, the region above or below comes last.
-    """
+    """Lists the places next to this one, in the order N NE SE S SW NW, then any through a cave."""
     beside = [there for there in around(place) if there in regions]
     through_cave = regions[place].cave and other_level(place) in regions
     return [*beside, other_level(place)] if through_cave else beside
@@ -208,7 +195,7 @@ def why_not_step(
 def regions_covered(gait: Gait, regions: Mapping[Place, Region], route: Sequence[Place]) -> int:
     """Returns how many regions along the route the unit can travel in one turn.
 
-    The caller must already have checked that no obstacle blocks the route.
+    The caller must first check that no obstacle blocks the route.
     """
     spent = [0] * len(gait.paces)
     covered = 0
@@ -234,10 +221,7 @@ def find_route(
     closed: Collection[Place] = (),
     dangers: Collection[Place] = (),
 ) -> list[Place] | None:
-    """Returns the quickest route from `start` to `goal`, or None if there is no route.
-
-    The route never enters a `closed` place, and makes a short detour to avoid `dangers`.
-    """
+    """Returns the quickest route from `start` to `goal`, or None if there is no route."""
     detour = _DETOUR * gait.allowance
     least = gait.allowance // min(max(pace.on_land, pace.on_water) for pace in gait.paces)
 

@@ -28,10 +28,7 @@ def is_idle(trial: Trial, unit: Unit) -> bool:
 
 
 def _option(key: str, order: str, group: str, /, **facts: object) -> Option:
-    """Makes an atlas Option for the order, with its wording taken from atlas.toml.
-
-    For example, the `key` "study" selects the label "study" and the detail "study_detail".
-    """
+    """Makes an atlas Option for the order, worded by the entries for `key` in atlas.toml."""
     label, detail = words(key, **facts), words(f"{key}_detail", **facts)
     return Option(label=label, order=order, group=words(f"group_{group}"), detail=detail)
 

@@ -1,7 +1,4 @@
-"""Lists the bargain, market and stance orders that the atlas offers.
-
-These orders are for the whole faction, not for one unit or place.
-"""
+"""Lists the faction-wide orders that the atlas offers: bargains, market orders and stances."""
 
 from collections.abc import Iterator
 from typing import get_args
