@@ -66,7 +66,7 @@ STEPS: dict[str, Step] = {
 def tick(site: Site) -> None:
     """Runs one tick: fetches mail, runs due turns, sends mail and does the other `STEPS`.
 
-    Any problems are recorded in `site.failed` and `site.warnings`.
+    Problems are recorded in `site.failed` and `site.warnings`.
     """
     for code, step in STEPS.items():
         with watched(site, Topic(code)):
@@ -75,17 +75,14 @@ def tick(site: Site) -> None:
 
 
 def opened_for_cron(folder: Path, now: datetime | None) -> Generator[Site, None, None]:
-    """Yields the open site once for each tick that this cron job should run.
-
-    Usually there is one tick. If the limit on messages per minute holds mail back, this sleeps and
-    then yields again. It stops if another command has the site's lock.
-    """
+    """Yields the open site once for each tick that this cron job should run."""
     leave_by, is_extra = time() + SECONDS_BETWEEN_TICKS - _SECONDS_TO_LEAVE, False
     with suppress(SiteBusy):
         while True:
             with open_site(folder, wait=False, now=now) as site:
                 site.is_extra_tick, is_extra = is_extra, True
                 yield site
+            # An extra tick sends the mail that the limit on messages per minute held back.
             # Stop if no mail is held back, or if cron's next tick is near.
             if now or not site.may_send_again or site.may_send_again.timestamp() > leave_by:
                 return

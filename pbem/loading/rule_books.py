@@ -19,13 +19,11 @@ def rule_book(ruleset: AnyRuleset, rules: Any, templates: Templates) -> str:
 def answer_odds(
     ruleset: AnyRuleset, rules: Any, templates: Templates, question: str, view: Any = None
 ) -> str:
-    """Works out the odds of the battle that `question` describes, and returns them as text.
-
-    If a player's `view` is given, the question may name things that the player knows of.
-    """
+    """Works out the odds of the battle that `question` describes, and returns them as text."""
     # A fixed seed, not the game's seed, so that the answer reveals no future roll.
     dice = Dice(seed_from_number(0), "odds")
     if ruleset.odds_in_game and view is not None:
+        # With a view, the question may name things that the player knows of.
         odds = ruleset.odds_in_game(view, question, parser_for(ruleset), dice)
     elif ruleset.odds:
         odds = ruleset.odds(rules, question, parser_for(ruleset), dice)

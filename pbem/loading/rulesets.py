@@ -74,10 +74,7 @@ def load_rules(
 
 
 def changed_rules(rules: Any, file: Path | None, settings: Mapping[str, int]) -> Any:
-    """Returns `rules` with the changes in the TOML `file` applied, and then those in `settings`.
-
-    The original is not modified. A key in `settings` is ignored if the ruleset has no such setting.
-    """
+    """Returns `rules` with the changes in the TOML `file` applied, and then those in `settings`."""
     tables = read_toml(file) if file else {}
     if isinstance(tables.get("rules"), dict):  # game.toml puts the tables under [rules]
         tables = overlay(tables.pop("rules"), tables)

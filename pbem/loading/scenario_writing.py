@@ -27,8 +27,7 @@ def scenario_files(
 ) -> dict[Path, bytes]:
     """Converts a state to a scenario, and returns {path: contents} for the files to be saved.
 
-    A `path` ending in .tmx gives three files: a Tiled map, a .toml and a .png. `heading` holds the
-    scenario's title and introduction.
+    `heading` holds the scenario's title and introduction.
     """
     described = structs.replace(scenarios_of(ruleset).describe(state, seats), **heading)
     changes = _changes(load_rules(ruleset), scenarios_of(ruleset).as_written(state.rules))
@@ -59,12 +58,10 @@ def _both_tables(old: Any, new: Any) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    """Converts a value to plain dicts and lists.
-
-    Keys whose value is None are dropped, as TOML has no null.
-    """
+    """Converts a value to plain dicts and lists."""
     value = to_builtins(value, str_keys=True)
     if isinstance(value, dict):
+        # TOML has no null.
         return {key: _plain(each) for key, each in value.items() if each is not None}
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 

@@ -43,10 +43,7 @@ def shipped_scenarios() -> dict[str, Path]:
 
 
 def find_scenario(name: str) -> Path:
-    """Returns the path of a scenario. `name` is a file's path, or the name of a shipped scenario.
-
-    If `name` is a Tiled map such as isle.tmx, the result is isle.toml in the same folder.
-    """
+    """Returns the path of a scenario, given a file's path or the name of a shipped scenario."""
     path = Path(name)
     if path.suffix.lower() in TILED_SUFFIXES:
         path = path.with_suffix(".toml")
@@ -100,10 +97,7 @@ class ScenarioFile:
         self.content = content
 
     def _with_tiled_map(self, data: Data, folder: Path | None) -> Data:
-        """Returns the scenario's data, adding the levels from its Tiled map if it has one.
-
-        It also stores the map's path in `self.tiled`.
-        """
+        """Returns the data with any Tiled map's levels added, and sets `self.tiled`."""
         drawn = _entry(data, "map")
         name = _entry(drawn, "tiled") if isinstance(drawn, dict) else None
         if name is None:
@@ -123,10 +117,7 @@ class ScenarioFile:
 
     @property
     def record(self) -> str:
-        """The scenario as one TOML text, to be stored in a game's history.
-
-        If the scenario has a Tiled map, the map's contents are included in the text.
-        """
+        """The scenario and any Tiled map as one TOML text, to be stored in a game's history."""
         if not self.tiled:
             return self.text
         import tomli_w
@@ -172,10 +163,7 @@ class ScenarioFile:
         raise self._error(line, f"{error.table}{error.key} does not belong here. {remedy}")
 
     def require_ruleset(self, name: str) -> None:
-        """Checks that the scenario is for the ruleset `name`, and raises PbemError if it is not.
-
-        An empty `name` skips the check.
-        """
+        """Raises PbemError if `name` is given and is not the scenario's ruleset."""
         if name and find_ruleset(name) is not self.ruleset:
             text = f"It is for {self.ruleset.name}, not {name}. Choose another scenario or ruleset."
             raise self._error(Lines(self._valid_text).of(("ruleset",)), text)
@@ -183,10 +171,7 @@ class ScenarioFile:
     def rules(
         self, overrides: Mapping[str, Any] | None = None, variant: str = "", source: str = ""
     ) -> Any:
-        """Returns the rules after applying `variant`, then the scenario, then `overrides`.
-
-        `source` is the file to name if `overrides` has an error.
-        """
+        """Returns the rules after applying `variant`, then the scenario, then `overrides`."""
         content = self.content
         own = overlay(content.rules, {"settings": content.settings} if content.settings else {})
         if variant:
@@ -194,14 +179,12 @@ class ScenarioFile:
         with self._locating_tables():
             rules = load_rules(self.ruleset, own, variant, self.source)
         if overrides:
+            # An error in `overrides` names `source` as the file at fault.
             rules = load_rules(self.ruleset, overlay(own, overrides), variant, source)
         return rules
 
     def cast(self, rules: Any) -> list[Seat]:
-        """Returns the seats that the scenario lists.
-
-        Raises PbemError if it lists too few or too many for the ruleset.
-        """
+        """Returns the seats that the scenario lists."""
         with self.locating():
             cast, seats = self._scenarios.cast(self.content, rules), self.ruleset.seats
             is_short = 0 < len(cast) < seats.fewest and not self.content.other_factions

@@ -1,7 +1,7 @@
 """Reads and writes the maps of Tiled, the map editor. Each level of a map is one tile layer.
 
-A map may come from a stranger. So files that the map refers to are never opened, and compressed
-data is unpacked only up to the map's size.
+A map may come from a stranger, so the files that it refers to are never opened.
+Compressed data is unpacked only up to the map's size.
 """
 
 import json

@@ -44,13 +44,11 @@ _REMEDIES_BY_TYPE = (
 
 
 class UnknownKey(PbemError):
-    """The error for a TOML key that is not allowed in its table.
-
-    `table` is the table's path, such as "map.", or "" for the top level of the file.
-    """
+    """The error for a TOML key that is not allowed in its table."""
 
     def __init__(self, source: str, table: str, key: str, remedy: str) -> None:
         super().__init__(f"{source} has an unknown key, {table}{key}.{remedy}")
+        # The table's path, such as "map.", or "" for the top level of the file.
         self.table = table
         self.key = key
 
@@ -75,11 +73,7 @@ def read_toml(path: Path) -> Data:
 
 
 def parse_toml(text: str, source: str) -> tuple[Data, str]:
-    """Parses TOML, and returns the data and the text that was parsed.
-
-    If parsing fails, it replaces curly quotes and unusual spaces with plain ones, and tries again.
-    Errors name `source` as the file at fault.
-    """
+    """Parses TOML, and returns (the data, the text with any repairs that it needed)."""
     lines = split_lines(text)
     try:
         return _parse(lines), "\n".join(lines)
@@ -105,10 +99,8 @@ def _parse(lines: list[str]) -> Data:
 
 
 def _remedy(line: str, error: str) -> str:
-    """Returns advice on fixing a line that is not valid TOML.
-
-    The advice never quotes the line, which might hold a password.
-    """
+    """Returns advice on fixing a line that is not valid TOML."""
+    # Never quote the line, which might hold a password.
     if re.search("overwrite|twice", error) and re.match(r"\[\w+\]", line):
         return "That heading is there twice. Merge the two; or, for a list, write each in [[ ]]."
     if re.search("overwrite|twice", error):
@@ -137,10 +129,7 @@ def folded(key: str) -> str:
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
-    """A copy of `base` with `changes` applied.
-
-    Tables are merged by key, ignoring letter case. Any other value is replaced.
-    """
+    """A copy of `base` with `changes` applied. Tables are merged by key, ignoring letter case."""
     merged = dict(base)
     known = {folded(key): key for key in base}
     for written, value in changes.items():
@@ -167,8 +156,7 @@ def convert(data: Mapping[str, Any], kind: type[T], source: str) -> T:
 def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
     """Returns the TOML data with its spelling corrected to match the record type `shape`.
 
-    For example, the key "Last Turn" becomes "last_turn". Raises PbemError for a mistake that it
-    finds but cannot correct, such as an unknown key.
+    For example, the key "Last Turn" becomes "last_turn".
     """
     match shape, value:
         case inspect.Metadata(
@@ -221,10 +209,7 @@ def _entry(table: Data, name: str, shape: inspect.Type, path: str, source: str) 
 
 
 def _remedy_for_new_row(name: str, names: Iterable[str]) -> str:
-    """Returns a hint that the row's `name` may be a typo for one of `names`.
-
-    Returns "" if no other name is close to it.
-    """
+    """Returns a hint if the row's `name` looks like a typo for one of `names`."""
     meant = closest(name, (other for other in names if other != name))
     return f"Add that key if it is new, or correct its name if you meant {meant}." if meant else ""
 

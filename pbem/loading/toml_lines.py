@@ -35,9 +35,9 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 
 def line_of_long_key(text: str) -> int:
-    """Finds the first key with too many dotted parts (a.b.c...), and returns its line number.
+    """Returns the line number of the first key with too many dotted parts (a.b.c...), or 0.
 
-    Returns 0 if there is no such key. Call this before tomllib, which is very slow on such keys.
+    Call this before tomllib, which is very slow on such keys.
     """
     dots = 0
     for token in _tokens(text):
@@ -68,15 +68,12 @@ class Lines:
                 self._pair(table)
 
     def of(self, key: Key, row: int | None = None) -> int:
-        """Returns the line number of `key`.
-
-        A missing key gives the line of its enclosing table, or 0. `row` picks a line of a
-        multi-line string, counting non-blank lines from 0.
-        """
+        """Returns the line number of `key`."""
         key = tuple(folded(part) if isinstance(part, str) else part for part in key)
         # For a missing key, use the nearest enclosing table.
         while key and key not in self._lines:
             key = key[:-1]
+        # `row` picks a line of a multi-line string, counting non-blank lines from 0.
         rows = self._values.get(key, "")[3:].split("\n")
         filled = [number for number, text in enumerate(rows) if tidy(text)]
         return self._lines.get(key, 0) + (filled[row] if row is not None and filled[row:] else 0)

@@ -1,4 +1,1 @@
-"""Fetches and sends mail, and extracts the text that a person typed.
-
-This package knows nothing about games.
-"""
+"""Fetches and sends mail, and extracts what a person typed. It knows nothing about games."""

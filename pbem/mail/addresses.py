@@ -9,10 +9,8 @@ _LONGEST = 254  # RFC 5321, 4.5.3.1.3
 
 
 def is_address(text: str) -> bool:
-    """Whether the text is an email address that pbem can send to.
-
-    The part before the @ must be ASCII and must not be in quotes.
-    """
+    """Whether the text is an email address that pbem can send to."""
+    # The part before the @ must be ASCII and must not be in quotes.
     if len(text) > _LONGEST or not ADDRESS.fullmatch(text) or "=?" in text:
         return False
     return on_the_wire(text).isascii()
@@ -32,13 +30,11 @@ def on_the_wire(address: str) -> str:
 
 
 def canonical(address: str) -> str:
-    """The address in lower case and without its +tag, for comparing with others.
-
-    For Gmail addresses, the dots before the @ are removed too, since Gmail ignores them.
-    """
+    """The address in lower case and without its +tag, for comparing with others."""
     local, at, domain = on_the_wire(address.strip()).lower().rpartition("@")
     local = local.partition("+")[0]
     if domain in ("gmail.com", "googlemail.com"):
+        # Gmail ignores dots before the @.
         local, domain = local.replace(".", ""), "gmail.com"
     return f"{local}{at}{domain}"
 

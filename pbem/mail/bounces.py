@@ -44,10 +44,7 @@ def failures(bounce: Message) -> tuple[Failure, ...]:
 
 
 def _statuses(bounce: Message, notice: str) -> list[tuple[str, str]]:
-    """Lists the failures in a bounce, each as (text naming the recipients, delivery status).
-
-    The status is "" if the bounce gives none.
-    """
+    """Lists the failures in a bounce, each as (text naming the recipients, status or "")."""
     reports = [
         fields
         for part in bounce.walk()
@@ -75,11 +72,8 @@ def _status(fields: Message) -> str:
 
 
 def _explained(status: str, notice: str) -> tuple[str, Blame]:
-    """Returns (reason, blame) for a bounce, such as ("5.1.1 User unknown", "address").
-
-    `status` is the server's status code and message. `notice` is the longer explanation at the top
-    of the bounce.
-    """
+    """Returns (reason, blame) for a bounce, such as ("5.1.1 User unknown", "address")."""
+    # The notice is the explanation at the top of the bounce.
     prose = " ".join(notice.split())
     if reply := _REPLY.search(prose):
         prose = prose[reply.start() :]

@@ -1,6 +1,6 @@
 """Builds an outgoing message as 7-bit bytes, with headers that mark it as automatic.
 
-Any text is safe to pass in, because it is cleaned and encoded as needed.
+Any text is safe to pass in.
 """
 
 import re

@@ -28,10 +28,8 @@ def _give_up(number: int, frame: object) -> None:
 
 @contextmanager
 def one_step(server: Server) -> Iterator[None]:
-    """A context manager that limits the total time of one exchange with the mail server.
-
-    A socket's timeout is not enough, because it restarts with each byte received.
-    """
+    """A context manager that limits the total time of one exchange with the mail server."""
+    # A socket's timeout is not enough, because it restarts with each byte received.
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -49,10 +47,9 @@ def one_step(server: Server) -> Iterator[None]:
 
 
 def credential(server: Server, home: Path) -> str:
-    """Returns the password or token for logging in to the server.
+    """Obtains the password or token for logging in to the server.
 
-    This may run the password command, or renew and save a Microsoft token. Call it for each
-    connection, because tokens expire.
+    Call it for each connection, because tokens expire.
     """
     if server.uses_sign_in:
         from pbem.mail.microsoft import access_token
@@ -121,10 +118,7 @@ def secret_files(servers: Iterable[Server], home: Path) -> list[Path]:
 
 
 def tls_context(server: Server, home: Path) -> ssl.SSLContext:
-    """Returns a TLS context that verifies the server's certificate.
-
-    By default, smtplib does not verify it.
-    """
+    """Returns a TLS context that verifies the server's certificate, unlike smtplib's default."""
     path = site_path(home, server.ca_file) if server.ca_file else None
     try:
         return ssl.create_default_context(cafile=path)

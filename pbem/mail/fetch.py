@@ -1,6 +1,6 @@
 """Fetches new mail over IMAP, and changes nothing in the mailbox.
 
-It tells which messages are new by their numbers (UIDs), and never by flags such as "seen".
+It finds new messages by their numbers (UIDs), never by flags such as "seen".
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -69,11 +69,7 @@ class _Listed(Struct, frozen=True):
 def fetch(
     imap: Imap, home: Path, cursors: Mapping[str, Cursor], since: datetime
 ) -> Iterator[Batch]:
-    """Yields new mail from the IMAP server in batches, at least one for each folder.
-
-    It fetches the mail after each folder's cursor, and skips mail older than `since`. An error in a
-    spam folder is reported in the batch's `fault`; any other error raises MailError.
-    """
+    """Yields new mail from the IMAP server in batches, at least one for each folder."""
     with closing(Mailbox(imap, home)) as mailbox:
         yield from _Folder(mailbox, "INBOX", False, cursors).read(since)
         try:
@@ -90,6 +86,7 @@ def fetch(
             except MailError as error:
                 if not spam:
                     raise
+                # An error in a spam folder is only reported, as the batch's `fault`.
                 yield Batch(name, folder.cursor, [], spam, str(error))
         mailbox.log_out()
 
@@ -118,10 +115,7 @@ def _other_folders(mailbox: Mailbox) -> dict[str, bool]:
 
 
 class _Folder:
-    """Reads one IMAP folder, skipping any message that fails to download.
-
-    The next fetch tries the skipped messages again.
-    """
+    """Reads one IMAP folder. A message that fails to download is left for the next fetch."""
 
     def __init__(
         self, mailbox: Mailbox, name: str, spam: bool, cursors: Mapping[str, Cursor]
@@ -189,11 +183,7 @@ class _Folder:
     def _fetch(
         self, uids: list[int], items: list[str], is_whole: Callable[[dict[bytes, Any]], object]
     ) -> dict[int, dict[bytes, Any]]:
-        """Fetches the IMAP data `items`, such as the body, for each message in `uids`.
-
-        `is_whole` tests whether the server's answer for one message is complete. A message with no
-        complete answer is recorded as missed, to be tried again later.
-        """
+        """Fetches the IMAP `items` for each message, and records incomplete answers as missed."""
         if not self._may_try:
             self._missed |= {uid: Missed(uid) for uid in uids if uid not in self._missed}
             return {}
@@ -217,10 +207,8 @@ class _Folder:
         return ""
 
     def _forget_deleted(self) -> None:
-        """Forgets any missed messages that are no longer on the server.
-
-        Another mail program may delete a message while we are fetching it (RFC 2180, 4.1).
-        """
+        """Forgets any missed messages that are no longer on the server."""
+        # Another mail program may delete a message while we are fetching it (RFC 2180, 4.1).
         self.mailbox.refresh()
         listed = set(self._search("UID", f"{min(self._missed)}:{max(self._missed)}"))
         self._missed = {uid: missed for uid, missed in self._missed.items() if uid in listed}
@@ -231,10 +219,7 @@ def _has_size(facts: dict[bytes, Any]) -> bool:
 
 
 def _body_of(parts: dict[bytes, Any]) -> bytes:
-    """Returns the bytes that the server sent for one message, or b"" if they are blank.
-
-    They are either the whole message or just its headers, whichever we asked for.
-    """
+    """Returns the bytes that the server sent for one message, or b"" if they are blank."""
     body = parts.get(b"BODY[]") or parts.get(b"BODY[HEADER]")
     return body if isinstance(body, bytes) and not body.isspace() else b""
 

@@ -26,10 +26,7 @@ _AUTOMATIC_SUBJECT = re.compile(r"(?i)(auto(matic)?[ -]?(reply|response)|out of 
 
 
 def values(message: Message, name: str) -> list[str]:
-    """Returns the values of all headers called `name`, with any line breaks turned into spaces.
-
-    Bytes that are not ASCII are read as UTF-8 if possible.
-    """
+    """Returns the values of all headers called `name`, with any line breaks turned into spaces."""
     return [
         " ".join(decode(value.encode("ascii", "surrogateescape")).split())
         for key, value in message.raw_items()
@@ -62,10 +59,7 @@ def _decoded(words: re.Match[str]) -> str:
 
 
 def sender(message: Message) -> str:
-    """Returns the address in the From header.
-
-    Returns "" unless the message has exactly one From header, holding exactly one valid address.
-    """
+    """Returns the address in the From header, or "" unless there is exactly one valid address."""
     if len(values(message, "From")) != 1:
         return ""
     text = without_comments(first(message, "From"))
@@ -81,10 +75,7 @@ def message_ids(message: Message, *names: str) -> tuple[str, ...]:
 
 
 def written(message: Message, arrived: datetime) -> datetime:
-    """Returns when the message was written, going by its Date header.
-
-    An invalid or future date is replaced by `arrived`.
-    """
+    """Returns the time in the Date header, or `arrived` if that time is invalid or later."""
     moment = arrived
     with suppress(ValueError, OverflowError, IndexError):
         date = parsedate_to_datetime(first(message, "Date"))
@@ -103,10 +94,7 @@ def is_bounce(message: Message) -> bool:
 
 
 def robot_sign(message: Message) -> RobotSign:
-    """The strongest sign that a program sent the message, or "" if there is none.
-
-    From strongest to weakest, the signs are "list", "header", "sender" and "subject".
-    """
+    """The strongest sign that a program sent the message, or "" if there is none."""
     precedence = first(message, "Precedence").lower()
     if precedence == "list" or any(name in message for name in _LIST_HEADERS):
         return "list"

@@ -46,13 +46,10 @@ class Mailbox:
         self._folder, self._validity = "", 0
 
     def open_folder(self, folder: str) -> tuple[int, int]:
-        """Opens a folder, and returns (its UIDVALIDITY, its number of messages).
-
-        UIDVALIDITY is a number that changes when the server renumbers the folder's messages. If the
-        server leaves out either number, 0 is returned for it.
-        """
+        """Opens a folder, and returns (its UIDVALIDITY, its number of messages)."""
         self._folder, self.breaks = "", 0
         status = self.ask(lambda client: client.select_folder(folder, readonly=True))
+        # UIDVALIDITY changes when the server renumbers the folder's messages.
         self._folder, self._validity = folder, status.get(b"UIDVALIDITY", 0)
         return self._validity, status.get(b"EXISTS", 0)
 
@@ -144,10 +141,7 @@ def _log_in(client: IMAPClient, imap: Imap, secret: str) -> None:
 
 
 def _introduce(client: IMAPClient) -> None:
-    """Sends the ID command (RFC 2971).
-
-    Some providers will not let a client open a folder until it has sent ID.
-    """
+    """Sends the ID command (RFC 2971), which some providers require before opening a folder."""
     if client.has_capability("ID"):
         try:
             client.id_({"name": "pbem"})

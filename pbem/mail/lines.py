@@ -1,6 +1,6 @@
 """Marks each line of a mail as typed by the sender or quoted from an earlier mail.
 
-It goes mainly by layout, so it works for mail in any language.
+It goes mainly by layout, so it works in any language.
 """
 
 import re
@@ -65,10 +65,7 @@ _WROTE = re.compile(
 
 
 def unflowed(lines: Sequence[str], delete_space: bool) -> Iterator[str]:
-    """Rejoins the lines of format=flowed text (RFC 3676), where a final space marks a wrap.
-
-    Set `delete_space` if the mail says DelSp=yes, which means that this space must be removed.
-    """
+    """Rejoins the lines of format=flowed text (RFC 3676), where a final space marks a wrap."""
     breakable = (line.strip() for line in lines if not line.startswith(">") and " " in line.strip())
     # With DelSp a break may fall anywhere, so even a short line may have been wrapped.
     room = 0 if delete_space else min(max(map(len, breakable), default=0), _USUAL_ROOM)
@@ -86,6 +83,7 @@ def unflowed(lines: Sequence[str], delete_space: bool) -> Iterator[str]:
             yield ">" * open_depth + "".join(pieces)
             pieces = []
         flows = text.endswith(" ") and text != "-- "
+        # `delete_space` is set if the mail says DelSp=yes.
         pieces.append(text[:-1] if flows and delete_space else text)
         open_depth = depth
         if not flows:
@@ -134,10 +132,8 @@ def marked(lines: Iterable[Line]) -> list[Line]:
 
 
 def _without_false_signatures(lines: list[Line]) -> list[Line]:
-    """Treats a signature as ordinary text if it begins with a directive.
-
-    On an iPhone it is easy to type a directive, such as `#orders`, in the signature by accident.
-    """
+    """Treats a signature as ordinary text if it begins with a directive."""
+    # On an iPhone it is easy to type a directive in the signature by accident.
     signed = (line.text for line in lines if line.starts == "signature" and not line.quoted)
     if not any(_OPENS_BLOCK.match(text) or _CLOSES_BLOCK.match(text) for text in signed):
         return lines
@@ -145,10 +141,8 @@ def _without_false_signatures(lines: list[Line]) -> list[Line]:
 
 
 def with_struck_restored(lines: Iterable[Line]) -> list[Line]:
-    """Returns the lines with their struck-out text put back as ordinary text.
-
-    That is how a mail program that drops formatting would show them.
-    """
+    """Returns the lines with their struck-out text put back as ordinary text."""
+    # A mail program that drops formatting would show them this way.
     return marked(
         structs.replace(line, text=without_strokes(line.with_struck) or line.text) for line in lines
     )
@@ -206,7 +200,7 @@ def _end_of_unmarked_quote(lines: Sequence[Line], start: int) -> int:
 def attribution_length(lines: Sequence[str], marks_follow: bool) -> int:
     """If `lines` ends with a phrase like "On Monday, X wrote:", counts the phrase's lines.
 
-    Otherwise returns 0. Set `marks_follow` if the mail's next line has a quote mark, such as ">".
+    Set `marks_follow` if the mail's next line has a quote mark, such as ">".
     """
     colon = lines[-1].endswith((":", "："))
     if not (colon or marks_follow):

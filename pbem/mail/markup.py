@@ -1,7 +1,6 @@
 """Converts the HTML of a mail into the lines of text that a reader would see.
 
-The tags are read in one pass, without building a tree. Anyone may send us HTML, and deep nesting,
-misnested tags or very many attributes can cost a tree builder quadratic time or memory.
+It builds no tree of tags, because hostile HTML could make that take quadratic time or memory.
 """
 
 import re

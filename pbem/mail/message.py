@@ -1,7 +1,4 @@
-"""Parses a raw mail into a `Message`.
-
-It never raises an error, even if the mail is badly broken.
-"""
+"""Parses a raw mail into a `Message`, and never raises an error, however broken the mail is."""
 
 import re
 from datetime import datetime
@@ -32,10 +29,7 @@ class Message(Struct, frozen=True, kw_only=True):
 
 
 def read_message(raw: bytes, arrived: datetime, size: int = 0) -> Message:
-    """Parses a message.
-
-    When `raw` holds only the headers, `size` gives the length of the whole message.
-    """
+    """Parses a message. If `raw` holds only the headers, pass the whole length as `size`."""
     head = mime.parse_head(raw)
     is_bounce = headers.is_bounce(head)
     robot_sign: headers.RobotSign = "" if is_bounce else headers.robot_sign(head)
@@ -63,11 +57,9 @@ def read_message(raw: bytes, arrived: datetime, size: int = 0) -> Message:
 
 
 def identity(raw: bytes) -> str:
-    """Returns a hash for spotting a message that was delivered twice.
-
-    Headers that servers add on the way do not normally change the hash.
-    """
+    """Returns a hash for spotting a message that was delivered twice."""
     head = mime.parse_head(raw)
+    # Leave out the headers that servers add on the way.
     names = ["From", "Date", "Message-ID", "Subject"]
     if "Date" not in head and "Message-ID" not in head:
         names.append("Received")  # nothing else tells a resent message from a duplicate

@@ -1,7 +1,7 @@
 """Signs in to Microsoft by device code (RFC 8628), and renews the token when needed.
 
-It needs pbem's optional `microsoft` extra. An error message must never include a token or the
-sign-in library's cache.
+It needs pbem's optional `microsoft` extra.
+An error message must never include a token or the sign-in library's cache.
 """
 
 import time
@@ -46,11 +46,7 @@ def saved_sign_in(home: Path) -> SignIn | None:
 
 
 def sign_in(home: Path, asked: SignIn, timeout: float, show: Callable[[str, str], None]) -> str:
-    """Signs in to Microsoft, saves the token, and returns the account's name.
-
-    `asked` gives the client ID and tenant to use. The function calls `show` with a web address and
-    a code, then waits for the user to enter the code there.
-    """
+    """Signs in to Microsoft, saves the token, and returns the account's name."""
     with _application(asked, timeout) as application:
         flow = application.initiate_device_flow(_SCOPES)
         if "user_code" not in flow:
@@ -59,6 +55,7 @@ def sign_in(home: Path, asked: SignIn, timeout: float, show: Callable[[str, str]
                 "that the app allows public client flows."
             )
         show(tidy(flow["verification_uri"]), tidy(flow["user_code"]))
+        # This waits until the user has entered the code at that web address.
         answer = application.acquire_token_by_device_flow(flow)
         if answer.get("error") in ("authorization_pending", "expired_token"):
             raise MailError(f"The code has expired. {_AGAIN}")

@@ -94,11 +94,7 @@ def text_of(part: Message) -> str:
 
 
 def readings(message: Message) -> tuple[tuple[Line, ...], ...]:
-    """Returns the message's text as lines, once for each version of the body.
-
-    The HTML version comes before the plain-text version. A version is left out if it is empty or a
-    duplicate.
-    """
+    """Returns the message's lines, once for each different version of the body, HTML first."""
     has_both = any(part.get_content_type() == "multipart/alternative" for part in message.walk())
     prefer_html = [True, False] if has_both else [True]
     found = (tuple(_Reader(html).read(message)) for html in prefer_html)
@@ -126,11 +122,7 @@ def attachments(message: Message) -> tuple[Attachment, ...]:
 
 
 def _own_parts(part: Message) -> Iterator[Message]:
-    """Yields each MIME part that could be an attachment.
-
-    It looks inside multipart containers, but skips attached emails and alternative versions of the
-    body.
-    """
+    """Yields each MIME part that could be an attachment, but skips attached emails."""
     if not part.is_multipart():
         yield part
     elif part.get_content_maintype() == "multipart":
@@ -208,14 +200,12 @@ def _is_file(part: Message) -> bool:
 
 
 def _file_name(part: Message) -> str:
-    """Returns the part's decoded file name, or "" if it has none.
-
-    In the header, the name may be encoded (RFC 2047) or split into pieces (RFC 2231).
-    """
+    """Returns the part's decoded file name, or "" if it has none."""
     for key, header in (("filename", "Content-Disposition"), ("name", "Content-Type")):
         if "name" not in str(part.get(header, "")).lower():
             continue
         parameters = part.get_params([], header)
+        # The name may be encoded (RFC 2047) or split into pieces (RFC 2231).
         if name := "".join(str(value) for each, value in parameters if each.lower() == key):
             prefix = _CHARSET_PREFIX.match(name)
             return headers.with_words_decoded(unquote(name[prefix.end() :]) if prefix else name)

@@ -76,9 +76,7 @@ def provider_for(address: str) -> Provider | None:
 
 
 def providers_at(server: Server) -> list[Provider]:
-    """The known mail providers that use this server.
-
-    There may be two, as Microsoft's two services share an IMAP server.
-    """
+    """The known mail providers that use this server."""
     host = server.host.lower()
+    # There may be two, as Microsoft's two services share an IMAP server.
     return [known for known in PROVIDERS.values() if host in (known.imap.host, known.smtp.host)]

@@ -1,7 +1,4 @@
-"""Works out why a mail server refused a message, from its SMTP reply or from a bounce.
-
-Status codes such as 5.1.1 are defined in RFC 3463.
-"""
+"""Works out why a mail server refused a message, from its words and status code (RFC 3463)."""
 
 import re
 from typing import Literal
@@ -23,10 +20,7 @@ def _pattern(*choices: str) -> re.Pattern[str]:
 
 
 def _status(code: str) -> str:
-    """Returns a regular expression that matches the status code `code`.
-
-    The same digits inside an IP address do not match.
-    """
+    """Returns a regular expression that matches the status code, but not inside an IP address."""
     return rf"(?<![\d.]){code}(?!\.?\d)"
 
 
@@ -55,8 +49,7 @@ _BAD_MESSAGE = _pattern(
 def blame_for(reply: str, *, of_recipient: bool) -> Blame:
     """Returns why a server refused mail. For example, "mailbox" means a full mailbox.
 
-    Set `of_recipient` if the reply is about the recipient. That is true of bounces and of replies
-    to RCPT TO.
+    Set `of_recipient` for a bounce or a reply to RCPT TO.
     """
     words = ADDRESS.sub("", reply)
     if _ACCOUNT.search(words):

@@ -1,7 +1,4 @@
-"""Sends mail over SMTP, one recipient at a time.
-
-Each failure is classed as temporary or permanent.
-"""
+"""Sends mail over SMTP, one recipient at a time, and classes failures as temporary or permanent."""
 
 import smtplib
 import socket
@@ -110,10 +107,7 @@ class Post:
             self._authenticate("PLAIN", f"\0{user}\0{secret}")
 
     def _authenticate(self, mechanism: str, response: str) -> None:
-        """Logs in to the SMTP server by a mechanism such as "PLAIN".
-
-        `response` holds the user's name and password or token, in that mechanism's format.
-        """
+        """Logs in by a mechanism such as "PLAIN". `response` holds the credentials."""
         # `SMTP.auth` would send only ASCII, and mistake a 503 reply for success.
         code, text = self._client.docmd("AUTH", mechanism)
         if code == _CHALLENGE:  # a token is too long for the command's own line of 512 bytes

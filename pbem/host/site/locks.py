@@ -1,7 +1,6 @@
 """Tracks whether a turn's orders are locked after a rollback.
 
-The turn runs again with the same orders, since the players have seen the results. If the GM lets
-them send new orders, the turn gets new dice.
+They are locked because the players have seen the results.
 """
 
 from pbem.host.site.site import Site
@@ -10,10 +9,7 @@ from pbem.store.history import Entry
 
 
 def locked_turn(site: Site, game: Game, turn: int) -> Entry | None:
-    """If the turn was rolled back and its orders are locked, returns its history entry.
-
-    Otherwise returns None.
-    """
+    """If the turn was rolled back and its orders are locked, returns its history entry."""
     undone = site.store.history.last_undone(game.name, turn)
     return undone if undone and not undone.reopened else None
 
@@ -23,11 +19,9 @@ def orders_are_locked(site: Site, game: Game) -> bool:
 
 
 def attempt_at(site: Site, game: Game, turn: int) -> int:
-    """Returns how many times the GM has rolled this turn back and reopened it for new orders.
-
-    This is the turn's attempt number. Each attempt gets different dice.
-    """
+    """Returns how many times the GM has rolled this turn back and reopened it for new orders."""
     undone = site.store.history.last_undone(game.name, turn)
     if undone is None:
         return 0
+    # Each attempt gets different dice, since the players have seen the last one's results.
     return undone.attempt + 1 if undone.reopened else undone.attempt

@@ -58,10 +58,7 @@ def require_running(game: Game) -> None:
 
 
 def read_settings(site: Site, game: Game) -> GameSettings:
-    """Returns the settings in game.toml, or raises a PbemError that says what is wrong with it.
-
-    The settings are cached for as long as the site is open.
-    """
+    """Returns the settings in game.toml, which are cached while the site is open."""
     if game.name not in site.game_settings:
         site.game_settings[game.name] = load_game_settings(site.folder, game.name)
     return site.game_settings[game.name]
@@ -83,10 +80,7 @@ def require_sane_schedule(site: Site, game: Game) -> None:
 
 
 def keep_settings(site: Site, game: Game) -> bool:
-    """Saves a copy of game.toml's settings, for use if the file is later broken.
-
-    Returns whether the game's rules have changed since the previous copy.
-    """
+    """Saves a spare copy of the game's settings, and returns whether its rules have changed."""
     settings = read_settings(site, game)
     kept = memos.SOUND_SETTINGS.get(site.store, game.name) or settings
     memos.SOUND_SETTINGS.set(site.store, settings, game.name)
@@ -98,23 +92,18 @@ def _rules_as_json(settings: GameSettings) -> bytes:
 
 
 def settings_of(site: Site, game: Game) -> GameSettings:
-    """Returns the settings in game.toml, or the last valid settings if the file is broken.
-
-    That way a GM's typo cannot cause orders to be lost.
-    """
+    """Returns the settings in game.toml, or the last valid settings if the file is broken."""
     try:
         return read_settings(site, game)
     except PbemError:
+        # A GM's typo must not cause orders to be lost.
         if kept := memos.SOUND_SETTINGS.get(site.store, game.name):
             return kept
         raise
 
 
 def local_deadline(site: Site, game: Game) -> datetime | None:
-    """Returns the deadline in the game's time zone.
-
-    Returns None if the game is paused or has no deadline.
-    """
+    """Returns the deadline in the game's time zone, unless the game is paused."""
     if game.deadline is None or game.paused:
         return None
     return settings_of(site, game).schedule.local(game.deadline)
@@ -126,12 +115,9 @@ def local_if_to_come(site: Site, game: Game, moment: datetime | None) -> datetim
 
 
 def game_rules(site: Site, name: str) -> tuple[AnyRuleset, Any]:
-    """Returns a game's ruleset and its rule tables, with any scenario applied.
-
-    Before the game starts, the tables and scenario are read as game.toml specifies. Once it has
-    started, the copies in the database are used.
-    """
+    """Returns a game's ruleset and its rule tables, with any scenario applied."""
     game = find_game(site, name)
+    # A game that has started uses the copies in the database, not the files.
     if game.phase != "forming":
         rules = position_of(site, game).state.rules
         return _fitted_to_record(site, game, rules), rules
@@ -142,10 +128,7 @@ def game_rules(site: Site, name: str) -> tuple[AnyRuleset, Any]:
 
 
 def _fitted_to_record(site: Site, game: Game, rules: Any) -> AnyRuleset:
-    """Returns the game's ruleset, adapted to the scenario that the game started from.
-
-    If the scenario no longer works, it returns the plain ruleset, with joining turned off.
-    """
+    """Returns the game's ruleset, adapted to the scenario that the game started from."""
     ruleset = find_ruleset(game.ruleset)
     try:
         scenario = game_scenario(site, game)
@@ -191,10 +174,7 @@ def require_playing(site: Site, game: Game, player: Player) -> None:
 
 
 def parse_filed(game: Game, lines: Iterable[str]) -> dict[int, Order]:
-    """Parses stored order lines, and returns a dict from line index to order.
-
-    A line that this release cannot parse is left out.
-    """
+    """Parses stored order lines into {line index: order}, skipping any that do not parse."""
     orders = {}
     for index, line in enumerate(lines):
         with suppress(ParseError):

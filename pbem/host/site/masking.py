@@ -18,21 +18,15 @@ _LOGIN = (
 
 
 def masked(text: str, passwords: Iterable[str] = ()) -> str:
-    """Replaces `passwords` with stars, along with anything else in the text that may be secret.
-
-    That covers atlas keys, words shaped like generated passwords, and words in a password's place,
-    such as after "#orders GAME PLAYER".
-    """
+    """Replaces `passwords` with stars, along with anything else in the text that may be secret."""
     text = re.sub(MADE_UP, MASK, without_keys(without(text, passwords), MASK))
+    # Mask any word in a password's place, such as after "#orders GAME PLAYER".
     return re.sub(_LOGIN, rf"\1{MASK}", re.sub(_AFTER_ITS_NAME, rf"\1{MASK}", text))
 
 
 def without(text: str, passwords: Iterable[str]) -> str:
-    """Replaces the given passwords with stars, and changes nothing else.
-
-    Use this instead of `masked` if the text includes a blank order form. `masked` would also hide
-    the form's placeholder, PASSWORD.
-    """
+    """Replaces the given passwords with stars, and changes nothing else."""
+    # Unlike `masked`, this leaves the word PASSWORD in a blank order form.
     for password in sorted(filter(None, passwords), key=len, reverse=True):
         edge = r"\w" if len(password) < 6 else r"\0"  # a short one must be a whole word
         text = re.sub(rf"(?i)(?<!{edge}){re.escape(password)}(?!{edge})", MASK, text)
@@ -42,8 +36,7 @@ def without(text: str, passwords: Iterable[str]) -> str:
 def passwords_among(lines: Iterable[str], hashes: Sequence[str]) -> set[str]:
     """Returns the words in `lines` that match one of the password hashes.
 
-    Checking a word against an ordinary hash is slow, so keep the text short. Hashes made by
-    `hash_with_sieve` are quick to check, even against a long text.
+    This is slow on a long text, unless the hashes come from `hash_with_sieve`.
     """
     if not hashes:
         return set()

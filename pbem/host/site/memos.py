@@ -1,6 +1,6 @@
 """Lists the memos, which are small values that the host stores in the database by key.
 
-The keys are already in sites' databases, so changing a key needs a migration in store/schema.py.
+Changing a key needs a migration in store/schema.py.
 """
 
 from datetime import datetime
@@ -18,14 +18,12 @@ T = TypeVar("T")
 
 
 class Memo(Struct, Generic[T], frozen=True):
-    """One kind of stored value: its key in the database, and its type.
-
-    Pass `name` to a method to keep several values of one kind, such as one for each game.
-    """
+    """One kind of stored value: its key in the database, and its type."""
 
     key: str
     kind: type[T]
 
+    # `name` tells apart several values of one kind, such as one for each game.
     def get(self, store: Store, name: str = "") -> T | None:
         return store.memos.get(self.key + name, self.kind)
 
@@ -58,20 +56,14 @@ class Delay(Struct, frozen=True):
 
 
 class Doubted(Struct):
-    """A block, such as #orders, that we refused because the mail's Date was too old.
-
-    We remember the block so that we can accept it if the player sends it again.
-    """
+    """A block of mail that we refused for its old Date, but will accept if it is sent again."""
 
     messages: list[str] = []  # the Message-IDs of those that have brought it
     refusals: list[str] = []  # and of our answers
 
 
 class Dating(Struct):
-    """Facts about a player's earlier mail, which help us tell when a new message was written.
-
-    The Date header alone is not enough, because the player's clock may be slow.
-    """
+    """Facts that help to date a player's next mail, in case the player's clock is slow."""
 
     doubted: dict[str, Doubted] = {}  # by fingerprint
     last_reply: tuple[str, datetime] | None = None  # our Message-ID, and the reply's earlier Date

@@ -43,10 +43,7 @@ def new_password(seed: bytes) -> str:
 
 
 def require_strong(password: str, names: Iterable[str]) -> None:
-    """Refuses a password that is too short, too common or otherwise easy to guess.
-
-    `names` are words that a guesser would try first, such as the game's name.
-    """
+    """Refuses a password that is short, common or too much like one of `names`."""
     word = password_as_read(password).casefold()
     rest = re.sub(_COMMON, "", word)
     for name in sorted(names, key=len, reverse=True):
@@ -63,10 +60,8 @@ def require_strong(password: str, names: Iterable[str]) -> None:
 
 
 def password_as_read(text: str) -> str:
-    """Strips quote marks, brackets and stars from both ends of a typed password.
-
-    It also strips a final comma or full stop, since phones often add a full stop.
-    """
+    """Strips stray punctuation, such as quote marks, from both ends of a typed password."""
+    # Phones often add a full stop.
     return tidy(text).lstrip(WRAPPERS).rstrip(WRAPPERS + ".,")
 
 
@@ -76,11 +71,9 @@ def is_placeholder(word: str) -> bool:
 
 
 def hash_password(password: str, salt: bytes = b"") -> str:
-    """Returns a salted hash of the password.
-
-    It refuses a password that could not be read back from a directive, such as one with a space.
-    """
+    """Returns a salted hash of the password."""
     word = password_as_read(password)
+    # Refuse a password that could not be read back from a directive.
     if len(password.split()) != 1 or not 0 < len(word) <= _LONGEST:
         raise Refusal("password_not_a_word", most=_LONGEST)
     typed = tidy(password)
@@ -91,12 +84,10 @@ def hash_password(password: str, salt: bytes = b"") -> str:
 
 
 def hash_with_sieve(password: str) -> str:
-    """Hashes a password as usual, and adds a "sieve": one byte of a much faster hash.
-
-    The sieve rules out most wrong words quickly, so a long text can be searched for the password.
-    The price is that somebody who steals the database can guess the password 256 times faster.
-    """
+    """Hashes a password as usual, and adds a "sieve": one byte of a much faster hash."""
     salt = secrets.token_bytes(16)
+    # The sieve rules out most wrong words quickly, so a long text can be searched.
+    # But a thief with the database can also guess the password 256 times faster.
     return f"{hash_password(password, salt)}:{_sieve(password_as_read(password), salt.hex())}"
 
 

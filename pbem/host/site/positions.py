@@ -18,10 +18,7 @@ from pbem.store.history import Entry, Kind
 
 
 def position_of(site: Site, game: Game, turn: int | None = None) -> Position:
-    """The game's position after `turn`, or its latest position if `turn` is None.
-
-    The game must have started.
-    """
+    """A started game's position after `turn`, which by default is the latest turn."""
     if turn is not None and not 0 <= turn <= game.turn:
         raise Refusal("no_such_turn", game=game.name, turn=turn, last=game.turn)
     entry_id = site.store.history.latest_id(game.name, game.turn if turn is None else turn)
@@ -41,7 +38,7 @@ def new_position(
 ) -> Position:
     """Builds a position from a state and its notices, without saving it.
 
-    The caller fills in the rest of `position.entry`, and then saves the position with `record`.
+    The caller finishes `position.entry`, then calls `record`.
     """
     ruleset = find_ruleset(game.ruleset)
     entry = Entry(
@@ -61,10 +58,7 @@ def new_position(
 
 
 def amended_position(site: Site, game: Game, kind: Kind, state: Struct) -> Position:
-    """Builds an unsaved position for a change made between turns, such as a GM's edit.
-
-    It has the new state, and keeps the events of the last turn.
-    """
+    """Builds an unsaved position for a change made between turns, such as a GM's edit."""
     before = position_of(site, game)
     position = new_position(site, game, kind, state, before.snapshot.notices)
     old, entry = before.entry, position.entry

@@ -9,13 +9,11 @@ if TYPE_CHECKING:
 
 
 class Refusal(PbemError):
-    """The exception that an action raises when it refuses a request and changes nothing.
-
-    templates/host/refusals*.toml holds the message for each code.
-    """
+    """The exception that an action raises when it refuses a request and changes nothing."""
 
     def __init__(self, code: str, /, **facts: object) -> None:
         super().__init__(code)
+        # templates/host/refusals*.toml holds the message for each code.
         self.code = code
         self.facts = facts
 

@@ -1,7 +1,6 @@
 """Reads, copies and writes the scenario files of a site's games.
 
-Until a game starts, its scenario is a file in the game's folder. After the start, the scenario is
-stored in the game's history.
+A game's scenario is a file only until the start. After that, it is in the game's history.
 """
 
 from collections.abc import Mapping
@@ -54,11 +53,7 @@ def copy_scenario(site: Site, game: str, scenario: ScenarioFile, name: str) -> N
 
 
 def write_new_files(files: Mapping[Path, bytes]) -> None:
-    """Writes a scenario's files, given as a mapping from path to contents.
-
-    If any of the files already exists with different contents, this raises a Refusal and writes
-    nothing.
-    """
+    """Writes a scenario's files, but refuses if that would overwrite different contents."""
     for path, data in files.items():
         if path.is_file() and path.read_bytes() not in (b"", data):
             raise Refusal("scenario_exists", path=path)

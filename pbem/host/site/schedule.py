@@ -57,15 +57,12 @@ class Schedule(Table, frozen=True):
         return moment.astimezone(_find_zone(self.timezone))
 
     def deadline_after(self, now: datetime, last: datetime | None = None) -> datetime:
-        """Returns the deadline for a turn that begins at `now`, giving the players the usual time.
-
-        `last` is the previous deadline. If `now` is only a little after it, the time is counted
-        from `last` instead, so that deadlines do not drift.
-        """
+        """Returns the usual deadline for a turn that begins at `now`."""
         if self.hours is None:
             previous, first = self._firings_around(now)
             return first if now - previous <= _slack(first - previous) else self._firing(first)
         period = timedelta(hours=self.hours)
+        # Count from the last deadline if it has just passed, so that deadlines do not drift.
         if last and timedelta(0) <= now - last <= _slack(period):
             return last + period
         return (now + period + timedelta(seconds=59)).replace(second=0, microsecond=0)
@@ -80,10 +77,7 @@ class Schedule(Table, frozen=True):
         return first if is_fair else self._firing(first)
 
     def least_notice(self, now: datetime) -> timedelta:
-        """The least warning that players must get when a deadline is brought forward.
-
-        It is one day, or the time between two deadlines if that is shorter.
-        """
+        """The least warning that players must get when a deadline is brought forward."""
         if self.hours is not None:
             return min(_FAIR_NOTICE, timedelta(hours=self.hours))
         previous, first = self._firings_around(now)
@@ -102,10 +96,9 @@ class Schedule(Table, frozen=True):
         return words[:1].lower() + words[1:]
 
     def deadlines_in_a_burst(self) -> int:
-        """Detects a common mistake in `cron`: many deadlines in one hour, and none in the next.
+        """Counts the deadlines that a mistaken `cron` packs into one hour, or returns 0.
 
-        Returns how many deadlines fall in that hour, such as 60 for "* 18 * * *". Returns 0 if
-        there is no such mistake.
+        For example, "* 18 * * *" gives 60.
         """
         if not self.cron:
             return 0
@@ -123,10 +116,7 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether it is now too long after `opened`, the time when the turn should have begun.
-
-    The delay allowed is one hour or a quarter of the turn's length, whichever is less.
-    """
+    """Whether a turn that should have begun at `opened` is too late in beginning."""
     return now - opened > _slack(deadline - opened)
 
 
@@ -170,10 +160,7 @@ def _find_zone(name: str) -> tzinfo:
 
 
 def _zone_like(written: str, zones: list[str]) -> str:
-    """Suggests a time zone when the GM has written an unknown one.
-
-    It prefers names such as Europe/Berlin, since only zones named after places follow summer time.
-    """
+    """Suggests a time zone when the GM has written an unknown one."""
     for zone, names in _OTHER_NAMES.items():
         if re.sub("(_standard|_daylight)?_time$", "", written) in names.split():
             return zone
@@ -181,6 +168,7 @@ def _zone_like(written: str, zones: list[str]) -> str:
         # The tz database counts these the other way round.
         zone = f"Etc/GMT{'-' if offset[1] == '+' else '+'}{int(offset[2])}"
         return f"{zone}, whose sign is reversed, or your city's"
+    # Only zones named after places, such as Europe/Berlin, follow summer time.
     places = [zone for zone in zones if "/" in zone]
     by_city = {zone.rpartition("/")[2]: zone for zone in places}
     city = closest(written.rpartition("/")[2], by_city)

@@ -29,11 +29,9 @@ class Limits(Table, frozen=True):
 
 
 class Commands(Table, frozen=True):
-    """The [commands] table of pbem.toml: shell commands to run, such as after each turn.
+    """The [commands] table of pbem.toml: shell commands to run, such as after each turn."""
 
-    No other file may set a command, since other files may come from a stranger.
-    """
-
+    # No other file may set a command, since other files may come from a stranger.
     after_turn: str = ""
     after_tick: str = ""
     after_publish: str = ""

@@ -42,7 +42,7 @@ class _Undo(Exception):
 def wall_clock() -> datetime:
     """The real time now, to compare with the times on mail.
 
-    Schedules use `Site.now` instead, which a command may set to another time.
+    Schedules use `Site.now` instead.
     """
     return datetime.now(UTC).replace(microsecond=0)
 
@@ -82,10 +82,7 @@ class Site:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """A context manager that commits database changes and log lines together.
-
-        If an exception is raised inside it, both are discarded. Transactions may nest.
-        """
+        """Commits database changes and log lines together, or discards both. Calls may nest."""
         logged = len(self._unwritten)
         try:
             with self.store.db.transaction():
@@ -107,7 +104,7 @@ class Site:
     def unlocked(self) -> Iterator[None]:
         """A context manager that releases the site's lock, so that other commands can run.
 
-        Those commands may change a game, so read any `Game` again afterwards.
+        Read any `Game` again afterwards, since it may have changed.
         """
         if self.lock:
             self.lock.release()
@@ -145,7 +142,7 @@ def open_site(
 ) -> Iterator[Site]:
     """Opens a site, and takes its lock if `write` is true.
 
-    By default it waits for the lock. With `wait=False`, a busy site raises SiteBusy instead.
+    With `wait=False`, a busy site raises SiteBusy.
     """
     _check_is_site(folder)
     with ExitStack() as stack:
@@ -166,10 +163,7 @@ def open_site(
 
 
 def is_site_file(path: Path) -> bool:
-    """Whether the path is reserved for one of a site's own files, such as its log or database.
-
-    The file need not exist yet.
-    """
+    """Whether the path is reserved for one of a site's own files, such as its log or database."""
     locks = (LOCK_FILE, COMMANDS_LOCK_FILE, FOLLOW_LOCK_FILE)
     names = (SITE_FILE, LOG_FILE, TOKEN_FILE, *locks, *_DATABASE_FILES)
     return path.name in names and path.with_name(SITE_FILE).exists()
@@ -204,9 +198,9 @@ def locked(folder: Path, name: str, *, wait: bool) -> Iterator["BaseFileLock"]:
 
 
 def founded(site: Site) -> datetime:
-    """Returns the time when the site was created. Mail from before then is ignored.
+    """Returns when the site was created, storing the current time if none is stored yet.
 
-    If no time is stored yet, this stores the current time.
+    Mail from before then is ignored.
     """
     moment = memos.FOUNDED.get(site.store) or wall_clock()
     memos.FOUNDED.set(site.store, moment)

@@ -28,10 +28,7 @@ class Snapshot(Struct, Generic[S, N]):
 
 
 class Position:
-    """A game's state and events at one point in its history, such as just after turn 3.
-
-    They are loaded from the database only when they are first used.
-    """
+    """A game's state and events at one point in its history, such as just after turn 3."""
 
     def __init__(self, store: Store, ruleset: str, entry: Entry) -> None:
         self._store = store

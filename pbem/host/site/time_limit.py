@@ -1,7 +1,4 @@
-"""Stops work that takes too long.
-
-For example, a turn may hang, or a forged export may take too long to replay.
-"""
+"""Stops work that takes too long, such as a turn that hangs or the replay of a forged export."""
 
 import signal
 import sys
@@ -22,8 +19,7 @@ class OutOfTime(BaseException):
 def run_with_time_limit(seconds: float, work: Callable[[], T], *, cpu_only: bool = False) -> T:
     """Runs `work`, and raises OutOfTime if it takes longer than `seconds`.
 
-    If `cpu_only` is true, only processor time counts. There is no limit on Windows, or outside the
-    main thread.
+    There is no limit on Windows, or outside the main thread.
     """
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         return work()
@@ -62,10 +58,7 @@ def run_with_time_limit(seconds: float, work: Callable[[], T], *, cpu_only: bool
 
 
 def render_in_time(seconds: float, render: Callable[[], str]) -> str:
-    """Calls `render`, and raises TimeoutError if it takes longer than `seconds`.
-
-    This guards against a GM's own template that never finishes.
-    """
+    """Calls `render`, and raises TimeoutError if the template takes longer than `seconds`."""
     # A timer that is already running is the caller's own time limit, which applies instead.
     if not seconds or sys.platform == "win32" or signal.getitimer(signal.ITIMER_REAL)[0]:
         return render()
@@ -77,10 +70,7 @@ def render_in_time(seconds: float, render: Callable[[], str]) -> str:
 
 
 def _raise_at_next_line(frame: FrameType | None, outermost: FrameType) -> None:
-    """Makes the running code raise OutOfTime at its next line.
-
-    Without this, a loop with a broad `except` could catch every OutOfTime and run for ever.
-    """
+    """Makes the running code raise OutOfTime at its next line, even inside a broad `except`."""
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
         if event == "line":

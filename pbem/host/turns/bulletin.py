@@ -29,10 +29,7 @@ def tell_observers(site: Site, game: Game, position: Position) -> None:
 
 
 def queue_bulletin(site: Site, game: Game, position: Position, readers: Sequence[str]) -> None:
-    """Queues one mail for each address in `readers`, with the turn's public news and map.
-
-    The map is drawn later, when the mail is sent.
-    """
+    """Queues one mail for each address in `readers`, with the turn's public news and map."""
     entry = position.entry
     gazette = last_gazette(site, game) if entry.kind == "end" else gazette_of(site, game, position)
     # The gazette of a game that is over does not ask its reader for articles.
@@ -48,6 +45,7 @@ def queue_bulletin(site: Site, game: Game, position: Position, readers: Sequence
         has_news=not gazette.is_empty,
     )
     news = "" if gazette.is_empty else "\n" + draft(site, Kind.GAZETTE, game, **facts).text
+    # The map is drawn later, when the mail is sent.
     for address in readers:
         mail = addressed(site, Kind.BULLETIN, address)
         mail.game, mail.player, mail.entry, mail.turn = game.name, OBSERVERS, entry.id, entry.turn

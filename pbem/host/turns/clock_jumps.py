@@ -1,7 +1,4 @@
-"""Adjusts deadlines when the computer's clock jumps backwards.
-
-Once the clock is right again, the original deadlines are restored.
-"""
+"""Adjusts deadlines when the clock jumps backwards, and restores them once it is right again."""
 
 from datetime import datetime, timedelta
 

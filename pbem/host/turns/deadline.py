@@ -1,7 +1,6 @@
 """Sets, moves and pauses deadlines.
 
-No other module changes a game's `deadline`, `opened`, `paused` or `times_held`. Most functions
-here save the game after changing it. Where the caller must save it, the docstring says so.
+No other module changes a game's `deadline`, `opened`, `paused` or `times_held`.
 """
 
 from collections.abc import Iterable
@@ -35,10 +34,7 @@ def _withdraw_deadline_mail(site: Site, game: Game) -> None:
 
 
 def set_next_deadline(site: Site, game: Game) -> None:
-    """Sets the next turn's deadline, or clears it if the game is over.
-
-    The caller saves the game.
-    """
+    """Sets the next deadline, or clears it if the game is over. The caller saves the game."""
     game.times_held = 0
     if game.phase == "over":
         game.opened = game.deadline = None
@@ -64,10 +60,7 @@ def move_deadline(
     note: str = "",
     earlier: bool = False,
 ) -> None:
-    """Sets the deadline, and mails it to the players in `told`.
-
-    If the game is paused, the deadline is still set but nobody is mailed.
-    """
+    """Sets the deadline. Unless the game is paused, mails it to the players in `told`."""
     game.deadline = deadline
     site.store.games.save(game)
     if local := local_deadline(site, game):
@@ -78,10 +71,7 @@ def move_deadline(
 
 
 def move_period(site: Site, game: Game, opened: datetime, deadline: datetime) -> None:
-    """Sets the current turn's start time (`opened`) and its deadline.
-
-    The players who are still in the game are mailed the new deadline.
-    """
+    """Sets the current turn's start time and deadline, and tells the players."""
     game.opened = opened
     move_deadline(site, game, deadline, living_players(site, game))
 
@@ -95,11 +85,7 @@ def hold_for_a_period(site: Site, game: Game) -> None:
 
 
 def after_late_report(site: Site, game: Game) -> Game | None:
-    """Works out a later deadline for a game whose reports are going out late.
-
-    Returns an unsaved copy of the game, or None if the deadline need not move. The copy's deadline
-    gives the players a full turn's time from now.
-    """
+    """Returns an unsaved copy of the game with a later deadline, if late reports call for one."""
     if not (game.opened and game.deadline):
         return None
     deadline = _due_from_now(site, game, settings_of(site, game).schedule)
@@ -115,20 +101,14 @@ def pause_quietly(site: Site, game: Game) -> None:
 
 
 def pause_after_rollback(site: Site, game: Game) -> None:
-    """Pauses a game that was just rolled back, and sets its deadline to now.
-
-    Unsent mail about the old deadline is withdrawn.
-    """
+    """Pauses a game that was just rolled back, and sets its deadline to now."""
     game.opened, game.deadline, game.times_held = site.now, site.now, 0
     pause_quietly(site, game)
     _withdraw_deadline_mail(site, game)
 
 
 def call_off_turn(site: Site, game: Game) -> None:
-    """Cancels the coming turn of a game that is ending.
-
-    It unpauses the game, and withdraws any unsent mail about the deadline.
-    """
+    """Cancels the coming turn of a game that is ending."""
     game.paused = False
     site.store.games.save(game)
     _withdraw_deadline_mail(site, game)
@@ -144,11 +124,7 @@ def _require_deadline(game: Game) -> datetime:
 def extend(
     site: Site, game: Game, hours: float | None, until: datetime | None, note: str = ""
 ) -> None:
-    """Postpones the deadline to the time `until`, or by `hours` hours.
-
-    If neither is given, it is postponed by the usual time between deadlines. If `until` has no time
-    zone, the game's zone is assumed.
-    """
+    """Postpones the deadline to `until`, or by `hours`, or else by the usual length of a turn."""
     start, schedule = max(_require_deadline(game), site.now), settings_of(site, game).schedule
     if until:
         deadline = until.replace(tzinfo=until.tzinfo or schedule.local(start).tzinfo)
@@ -167,10 +143,7 @@ def extend(
 
 
 def set_deadline(site: Site, game: Game, deadline: datetime, note: str = "") -> None:
-    """Moves the deadline earlier or later.
-
-    An earlier deadline is refused if it gives the players less than `Schedule.least_notice`.
-    """
+    """Moves the deadline earlier or later, but refuses to give the players too little notice."""
     old, schedule = _require_deadline(game), settings_of(site, game).schedule
     deadline = deadline.replace(tzinfo=deadline.tzinfo or schedule.local(old).tzinfo)
     deadline = deadline.astimezone(UTC).replace(microsecond=0)
@@ -191,16 +164,13 @@ def set_deadline(site: Site, game: Game, deadline: datetime, note: str = "") -> 
 
 
 def keep_fair_notice(site: Site, game: Game) -> None:
-    """Makes sure that the players get fair warning when the GM has brought a deadline forward.
-
-    If the mail that announces the change is stuck in the outbox, this moves the deadline later
-    again. The deadline never moves past its original time.
-    """
+    """Delays a deadline that the GM brought forward, if the mail announcing it is still unsent."""
     moved = memos.BROUGHT_FORWARD.get(site.store, game.name)
     if not (moved and moved.deadline == game.deadline and site.settings.smtp.host):
         return
     waiting = site.store.outbox.waiting_for(game.name)
     is_untold = any(mail.kind == Kind.NEW_DEADLINE and not mail.tries for mail in waiting)
+    # The players need fair notice, but the deadline never moves past its original time.
     earliest = min(_earliest_fair(site, settings_of(site, game).schedule), moved.was)
     if is_untold and moved.deadline < earliest:
         # To a whole hour, so that the mail is not written again at every tick.
@@ -246,11 +216,7 @@ def end_automatic_pause(site: Site, game: Game) -> None:
 
 
 def resume(site: Site, game: Game, *, reopen: bool = False) -> None:
-    """Ends a pause, sets the deadline of the coming turn, and tells the players.
-
-    The players normally get a full turn's time to send orders. A rolled-back turn is instead due at
-    once with its old orders, unless `reopen` is set.
-    """
+    """Ends a pause, sets the deadline of the coming turn, and tells the players."""
     require_running(game)
     is_locked = orders_are_locked(site, game)
     if reopen and not is_locked:
@@ -262,6 +228,7 @@ def resume(site: Site, game: Game, *, reopen: bool = False) -> None:
             site.store.history.reopen_after(game.name, game.turn)
             game.attempt = attempt_at(site, game, game.next_turn)
         full = settings_of(site, game).schedule.deadline_after(site.now)
+        # A rolled-back turn that keeps its old orders is due at once.
         game.deadline = site.now if is_locked and not reopen else max(full, game.deadline or full)
         game.paused, game.opened, game.times_held = False, site.now, 0
         end_automatic_pause(site, game)

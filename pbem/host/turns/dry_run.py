@@ -8,11 +8,9 @@ from pbem.store.games import Game
 
 
 def dry_run(site: Site, game: Game) -> str:
-    """Plays the next turn without saving it, and returns the GM's report of that turn.
-
-    Nothing is kept, not even an alert about a broken bot.
-    """
+    """Plays the next turn without saving it, and returns the GM's report of that turn."""
     require_running(game)
+    # Nothing is kept, not even an alert about a broken bot.
     with site.trial():
         position = play_turn(site, game)
         position.entry.rerun = False

@@ -50,7 +50,7 @@ _LONGEST_OUTAGE = timedelta(days=14)
 def _reports_are_unsent(site: Site, game: Game) -> bool:
     """Whether the turn must wait because some of the last turn's reports are unsent.
 
-    This check may also raise an alarm. After a very long mail outage, it may pause the game.
+    This may also raise an alarm or pause the game.
     """
     unsent = unsent_reports(site, game)
     if not (unsent and game.deadline):
@@ -69,8 +69,7 @@ def _reports_are_unsent(site: Site, game: Game) -> bool:
 def _outage_holds(site: Site, game: Game, deadline: datetime) -> bool:
     """Decides whether a due turn must keep waiting because no mail can be sent.
 
-    The first call records when the wait began. After `_LONGEST_OUTAGE`, the turn may run if all
-    orders are in, and the game is paused if they are not.
+    After a very long outage, this pauses the game if orders are missing.
     """
     # Counted from the first tick that saw it: the whole machine may have been off.
     held, since = memos.OUTAGE.get(site.store, game.name) or (None, site.now)
@@ -94,16 +93,13 @@ def _outage_holds(site: Site, game: Game, deadline: datetime) -> bool:
 
 
 def _most_are_silent(site: Site, game: Game) -> bool:
-    """Postpones the turn if most players sent no orders, and returns whether it did.
-
-    So much silence may mean that mail is getting lost. The `hold_for_silence` setting limits how
-    many times one turn is postponed.
-    """
+    """Postpones the turn if most players sent no orders, and returns whether it did."""
     most_holds = read_settings(site, game).hosting.hold_for_silence
     awaited = awaited_players(site, game)
     silent = without_orders(site, game, awaited)
     if len(silent) * 2 <= len(awaited) or game.times_held >= most_holds:
         return False
+    # So much silence may mean that mail is getting lost.
     with site.transaction():
         hold_for_a_period(site, game)
         deadline = local_deadline(site, game)
@@ -145,10 +141,7 @@ def check_game_settings(site: Site) -> None:
 
 
 def _check_schedule(site: Site, game: Game) -> None:
-    """Warns the GM if a running game has a schedule that `pbem start` would refuse.
-
-    The schedule is still used.
-    """
+    """Warns the GM if a running game has a schedule that `pbem start` would refuse."""
     topic = Topic("schedule_bursts", game.name)
     try:
         require_sane_schedule(site, game)

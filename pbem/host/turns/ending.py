@@ -15,10 +15,7 @@ from pbem.store.games import Game
 
 
 def end_game(site: Site, game: Game, winners: Sequence[str], note: str) -> None:
-    """Ends the game now with these winners, and mails everybody a final report.
-
-    The report begins with `note`, and ends with the seed of the game's dice.
-    """
+    """Ends the game now with these winners, and mails everybody a final report."""
     require_running(game)
     with site.transaction():
         position = amended_position(site, game, "end", position_of(site, game).state)

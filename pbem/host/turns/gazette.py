@@ -46,10 +46,8 @@ def gazette_of(site: Site, game: Game, position: Position) -> Gazette:
 
 
 def last_gazette(site: Site, game: Game) -> Gazette:
-    """The final gazette of a game that was ended between turns.
-
-    It holds the articles that were waiting for the next turn's gazette.
-    """
+    """The final gazette of a game that was ended between turns."""
+    # It holds the articles that were waiting for the next turn's gazette.
     return structs.replace(_pieces(site, game, game.next_turn, over=True), turn=None)
 
 

@@ -16,10 +16,7 @@ def end_of_grace(site: Site, game: Game) -> datetime | None:
 
 
 def grace_runs(site: Site, game: Game) -> bool:
-    """Returns whether the turn is in its grace period, still waiting for some players' orders.
-
-    The first call during a grace period also mails a warning to each late player.
-    """
+    """Returns whether the turn is in its grace period. If so, warns each late player once."""
     settings, until = settings_of(site, game), end_of_grace(site, game)
     if not (game.deadline and until):
         return False

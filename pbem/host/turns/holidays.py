@@ -19,16 +19,13 @@ def delay_left(site: Site, game: Game, player: Player) -> timedelta:
 
 
 def put_off_for(site: Site, game: Game, player: Player, told: Iterable[Player]) -> bool:
-    """Postpones a deadline that falls in the player's holiday, and returns whether it did.
-
-    The players in `told` are mailed the new deadline. If the delay would take this player's total
-    past the game's `away_days` setting, the deadline does not move.
-    """
+    """Postpones a deadline that falls in the player's holiday, and returns whether it did."""
     old, back = game.deadline, player.away_until
     if game.paused or old is None or back is None or old >= back:
         return False
     if player.away_from and old < player.away_from:
         return False
+    # This is None if the delay would take the player past the game's `away_days`.
     deadline = _first_deadline_back(site, game, player, old, back)
     if deadline is None:
         return False
@@ -48,15 +45,12 @@ def _charge(site: Site, game: Game, player: Player, was_due: datetime, hours: fl
 
 
 def _refund(site: Site, game: Game, player: Player) -> bool:
-    """Refunds the unused hours of a player's holiday delay, and returns whether there were any.
-
-    For example, a holiday delays a turn by 48 hours, but the turn runs early after only 10. The
-    player gets 38 hours back to use another time.
-    """
+    """Refunds the unused hours of a player's holiday delay, and returns whether there were any."""
     delay = memos.DELAYED_FOR.get(site.store, player.key)
     if not (delay and delay.turn == game.turn):
         return False
     memos.DELAYED_FOR.forget(site.store, player.key)
+    # If a turn was delayed by 48 hours but ran after only 10, then 38 are unused.
     unused = delay.hours - max((site.now - delay.was_due) / HOUR, 0)
     if unused <= 0:
         return False
@@ -84,10 +78,8 @@ def keep_holidays(site: Site, game: Game) -> None:
 
 
 def keep_holidays_after_turn(site: Site, game: Game, position: Position) -> None:
-    """Puts off the next turn's deadline if it falls in a player's holiday.
-
-    No mail is sent, since the reports will give the new deadline.
-    """
+    """Puts off the next turn's deadline if it falls in a player's holiday."""
+    # Nobody is mailed here, since the reports will give the new deadline.
     out = position.entry.outcome.out
     living = [player for player in site.store.players.of(game.name) if player.handle not in out]
     if settings_of(site, game).hosting.early_turns:
@@ -105,10 +97,7 @@ def _put_off_for_each(site: Site, game: Game, players: list[Player], told: list[
 
 
 def _awaits_delay(game: Game, player: Player) -> bool:
-    """Whether the deadline falls within the player's holiday.
-
-    A holiday counts only if it starts after this turn opened.
-    """
+    """Whether the deadline falls in a holiday that starts after this turn opened."""
     if not (player.away_from and game.opened and game.deadline):
         return False
     return game.opened < player.away_from and player.is_away(game.deadline)

@@ -64,10 +64,8 @@ def _is_time(site: Site, game: Game) -> bool:
 
 
 def _deadline_may_move(site: Site, game: Game) -> bool:
-    """Whether unsent reports may still put the deadline off.
-
-    Reports that have already failed to send do not count.
-    """
+    """Whether unsent reports may still put the deadline off."""
+    # Reports that have already failed to send do not count.
     return not all(mail.tries for mail in unsent_reports(site, game))
 
 

@@ -37,12 +37,10 @@ from pbem.store.games import Game, Player
 
 
 def _owe_command(site: Site, game: Game, position: Position) -> None:
-    """Adds this turn to the list of turns for which the GM's `after_turn` command must run.
-
-    The list is stored in the database, so a crash cannot make us skip the command.
-    """
+    """Adds this turn to the list of turns for which the GM's `after_turn` command must run."""
     if site.settings.commands.after_turn:
         owed = memos.COMMAND_OWED.get(site.store, game.name) or []
+        # The list is stored in the database, so a crash cannot make us skip the command.
         memos.COMMAND_OWED.set(site.store, [*owed, game.turn], game.name)
 
 
@@ -127,10 +125,7 @@ def _notes(site: Site, **facts: object) -> list[str]:
 
 
 def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Position) -> list[Order]:
-    """Runs a bot and returns its orders.
-
-    If the bot crashes, the GM gets an alarm and the list is empty, so that the turn can still run.
-    """
+    """Runs a bot and returns its orders. If it crashes, the GM gets an alarm instead."""
     from pbem.core.parsing.lines import read_block  # slow to import, and filed orders need none
 
     ruleset = position.ruleset
@@ -142,10 +137,9 @@ def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Positi
 
 
 def open_next_turn(site: Site, game: Game, position: Position) -> None:
-    """Sets the next deadline, unless `position` shows that the game has ended.
+    """Sets the next deadline, or marks the game as over if `position` shows that it has ended.
 
-    An ended game is marked as over, and its alarms are cleared. Call `save_and_report` afterwards
-    to save the game.
+    Call `save_and_report` afterwards to save the game.
     """
     game.phase = "over" if position.entry.outcome.over else "running"
     set_next_deadline(site, game)
@@ -154,10 +148,7 @@ def open_next_turn(site: Site, game: Game, position: Position) -> None:
 
 
 def save_and_report(site: Site, game: Game, position: Position, readers: Iterable[Player]) -> None:
-    """Saves the game and the position, and queues reports for `readers`, the GM and observers.
-
-    If the game is over, every player gets a report.
-    """
+    """Saves the game and the position, and queues reports for `readers`, the GM and observers."""
     position.entry.deadline = game.deadline
     record(site, position)
     site.store.games.save(game)

@@ -18,11 +18,7 @@ def damage_topic(game: str) -> Topic:
 
 
 def check_games(site: Site) -> None:
-    """Raises an alarm for each game that is damaged, or was paused because it kept crashing.
-
-    The players of a newly damaged game are told of the delay. A damaged game that has since been
-    repaired goes back into play.
-    """
+    """Raises an alarm for each game that is damaged or set aside, and takes back repaired games."""
     # The tick's other steps never see a damaged game, because the store's lists leave it out.
     damaged = site.store.games.damaged()
     for name, why in damaged.items():
@@ -39,33 +35,25 @@ def check_games(site: Site) -> None:
 
 
 def _take_back(site: Site, name: str) -> None:
-    """Clears a repaired game's alarm, and gives its players a full turn's time to send orders.
-
-    The game could not accept their mail while it was damaged.
-    """
+    """Clears a repaired game's alarm, and gives its players a full turn's time to send orders."""
     with site.transaction():
         game = site.store.games.get(name)
         if game and game.deadline and not game.paused:
+            # The game could not accept the players' mail while it was damaged.
             full = settings_of(site, game).schedule.deadline_after(site.now)
             move_period(site, game, site.now, max(full, game.deadline))
         clear_alarm(site, damage_topic(name))
 
 
 def set_aside(site: Site, game: Game) -> None:
-    """Pauses a game whose turn keeps hanging or crashing, and tells its players.
-
-    `pbem resume` starts it again.
-    """
+    """Pauses a game whose turn keeps hanging or crashing, and tells its players."""
     with site.transaction():
         pause_quietly(site, game)
         _tell_players(site, game)
 
 
 def tell_of_long_delay(site: Site, game: Game) -> None:
-    """Tells the players about the delay, if a turn keeps failing and is long overdue.
-
-    They get only one such mail for each missed deadline.
-    """
+    """Tells the players once about the delay, if a turn keeps failing and is long overdue."""
     is_late = game.deadline and site.now - game.deadline >= _DELAY_WORTH_TELLING
     if game.deadline and is_late and memos.DELAY_TOLD.get(site.store, game.name) != game.deadline:
         with site.transaction():
