@@ -59,10 +59,7 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a `no_such` reason if the order names an unknown building, troop or class.
-
-    The usual check stops at its first fault, `found_first`, so a bad place can hide a bad name.
-    """
+    """Returns a `no_such` reason for an unknown name that a fault in the place may have hidden."""
     rules = view.rules
     match order:
         case orders.Build() | orders.UpgradeBuilding():
@@ -78,6 +75,7 @@ def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | 
             found = look_up(order.kind, rules.classes, "class of character")
         case _:
             return None
+    # The usual check stops at its first fault, so a bad place can hide a bad name.
     place_may_hide_it = order.place or found_first.code == "which_town"
     return found if isinstance(found, Reason) and place_may_hide_it else None
 

@@ -1,7 +1,6 @@
 """Lists the names that a faction can use in orders, such as its armies and towns.
 
-Each name has a kind, such as "building". grammar/eggplant.toml refers to these kinds in its
-patterns for orders written in everyday words.
+grammar/eggplant.toml refers to the names by their kind, such as "building".
 """
 
 from collections.abc import Iterator, Sequence

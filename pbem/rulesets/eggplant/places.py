@@ -39,10 +39,7 @@ def around(place: Place) -> tuple[Place, ...]:
 
 
 def towards(place: Place, direction: str) -> Place | None:
-    """Returns the next place in a direction.
-
-    Returns None for UP from the surface, and for DOWN from underground.
-    """
+    """Returns the next place in a direction, or None if there is no level above or below."""
     if direction in (UP, DOWN):
         return other_level(place) if is_underground(place) == (direction == UP) else None
     return around(place)[hexes.DIRECTIONS.index(direction)]

@@ -1,7 +1,6 @@
 """Builds the public view, which is what observers see.
 
-Observers get no real map, because no region is known to every player. Their picture has one tile
-for each faction instead.
+Observers get no real map, because no region is known to every player.
 """
 
 from collections import Counter

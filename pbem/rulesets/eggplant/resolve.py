@@ -1,6 +1,6 @@
 """Lists the steps of a turn in `STEPS`, and runs them in order.
 
-The code that checks a player's orders (check.py) uses the same list.
+check.py uses the same list to check a player's orders.
 """
 
 from collections.abc import Callable
@@ -56,10 +56,7 @@ class Step(NamedTuple):
 
 
 def each_faction(*parts: Callable[[Turn, Faction], None]) -> Callable[[Turn], None]:
-    """Combines several functions into one step of the turn.
-
-    The step takes the factions one at a time, and calls all the functions for each.
-    """
+    """Makes one step of the turn that runs all the `parts` for one faction after another."""
 
     def run(turn: Turn) -> None:
         for faction in turn.factions:

@@ -18,11 +18,8 @@ class Target(Struct, frozen=True):
 
 
 def target(base: int, **modifiers: int) -> Target:
-    """Makes the Target for a roll from a base number and named modifiers.
-
-    Modifiers of 0 are left out. Underscores in names become spaces, so `gold_mines` is shown as
-    "gold mines".
-    """
+    """Makes the Target for a roll from a base number and named modifiers."""
+    # Players see these names: `gold_mines` is shown as "gold mines".
     named = {name.replace("_", " "): value for name, value in modifiers.items() if value}
     return Target(base, named, base + sum(named.values()))
 

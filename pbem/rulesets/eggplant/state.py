@@ -1,7 +1,7 @@
 """Everything that a game remembers between turns.
 
-Keep secrets in `State` itself. A Region, Army, Character or Work is copied whole into a view, so a
-player who sees it can read all its fields.
+Keep secrets in `State` itself. A player who sees a Region, Army, Character or Work can read all its
+fields.
 """
 
 from functools import cached_property
@@ -60,9 +60,9 @@ class Stack(Struct, gc=False):
 
 
 class Agenda(Struct, omit_defaults=True, gc=False):
-    """A unit's progress through an order that takes several turns.
+    """A unit's progress through an order that takes several turns, such as ATTACK or SCOUT.
 
-    It is used for THEN sequences, ATTACK, SCOUT, and a STUDY order that is waiting for a building.
+    It also holds a THEN sequence, or a STUDY that is waiting for a building.
     """
 
     order: str  # as it was given
@@ -270,7 +270,7 @@ class Faction(Struct, omit_defaults=True, dict=True):
     def army_names(self) -> dict[str, str]:
         """Maps each army's name, simplified by `stem`, to that army's number.
 
-        The dict is cached, so it may list an army that has since been renamed or removed.
+        The dict is cached, so it may be out of date.
         """
         return {stem(army.name): army.id for army in self.armies.values() if army.name}
 
@@ -342,10 +342,8 @@ class State(Struct):
     aimed: list[AimedEvent] = []  # the events to come
 
     def copy(self) -> "State":
-        """Returns a copy of the state that can be changed without affecting the original.
-
-        Frozen records, which make up most of a world, are shared rather than copied.
-        """
+        """Returns a copy of the state that can be changed without affecting the original."""
+        # Frozen records cannot change, so they are shared rather than copied.
         return State(
             rules=self.rules,
             width=self.width,

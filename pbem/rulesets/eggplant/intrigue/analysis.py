@@ -1,7 +1,4 @@
-"""Lets characters find hidden buildings and unseen enemy armies.
-
-They search automatically, without an order.
-"""
+"""Lets characters find hidden buildings and unseen enemy armies, without an order."""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.events.intrigue import ArmyTraced, BuildingFound
@@ -19,10 +16,7 @@ def _best_at(skill: str, characters: list[Character]) -> Character | None:
 
 
 def find_hidden_buildings(turn: Turn, faction: Faction) -> None:
-    """Searches for hidden buildings in each foreign region where the faction has characters.
-
-    The character there with the best Observation rolls once for each hidden building.
-    """
+    """Searches for hidden buildings in each foreign region where the faction has characters."""
     penalty, characters = turn.rules.intrigue.spies.search_penalty, faction.characters.values()
     if penalty is None:
         return
@@ -41,11 +35,7 @@ def find_hidden_buildings(turn: Turn, faction: Faction) -> None:
 
 
 def trace_armies(turn: Turn, faction: Faction) -> None:
-    """Lets the faction try to find an enemy army, using the Intelligence Analysis skill.
-
-    The character who is best at that skill rolls. On a success, he finds the strongest enemy army
-    within range.
-    """
+    """Rolls the faction's best Intelligence Analysis, to find the strongest enemy army in range."""
     reach = turn.rules.intrigue.spies.analysis_range
     enemies = [other for other in turn.factions if reach and turn.hostile(faction.id, other.id, "")]
     analyst = _best_at(ANALYSIS, list(faction.characters.values())) if enemies else None

@@ -26,10 +26,7 @@ def _prisoner_named(turn: Turn, captor: str, name: str) -> Prisoner | Reason:
 def _question(
     turn: Turn, captor: str, asker: Character | None, order: orders.Interrogate
 ) -> Reason | None:
-    """Questions a prisoner, or returns why he cannot be questioned.
-
-    A prisoner knows only what was true when he was captured.
-    """
+    """Questions a prisoner, or returns why he cannot be questioned."""
     prisoner = _prisoner_named(turn, captor, order.prisoner)
     if isinstance(prisoner, Reason):
         return prisoner
@@ -47,6 +44,7 @@ def _question(
     roll = roll_against(turn.dice("interrogation", key), target(level))
     turn.tell(Inquired(asker.id if asker else "", INTERROGATION, key, roll), captor)
     if roll.succeeded:
+        # A prisoner knows only what was true when he was captured.
         turn.tell(dossier.answer(turn.rules, handle, prisoner.knew, order.topic), captor)
     return None
 
@@ -70,13 +68,10 @@ def _execute(turn: Turn, faction: Faction, order: orders.Execute) -> Reason | No
 
 
 def deal_with_prisoners(turn: Turn) -> None:
-    """Carries out INTERROGATE, then RELEASE and EXECUTE.
-
-    Characters question prisoners first. Then the local authorities carry out each INTERROGATE that
-    names no questioner.
-    """
+    """Carries out INTERROGATE, then RELEASE and EXECUTE."""
     for faction, asker, order in turn.acting(orders.Interrogate):
         if reason := _question(turn, faction.id, asker, order):
             turn.fail(faction.id, order, reason)
+    # If an order names no questioner, the local authorities ask the questions.
     turn.obey({orders.Interrogate: lambda turn, faction, o: _question(turn, faction.id, None, o)})
     turn.obey({orders.Release: _release, orders.Execute: _execute})

@@ -23,10 +23,7 @@ def why_not_speak(turn: Turn, speaker: Character, order: orders.Speak) -> Reason
 
 
 def speak(turn: Turn, leader: Character, order: orders.Speak) -> None:
-    """Makes the leader's speech: a Leadership roll that raises morale if it succeeds.
-
-    The further morale is from 0, the harder the roll is.
-    """
+    """Makes the leader's speech: a Leadership roll that raises morale if it succeeds."""
     faction = turn.state.factions[leader.owner]
     needed = target(
         skill(turn.rules, leader, "Leadership"),
@@ -78,10 +75,7 @@ def teach(turn: Turn, teacher: Character, order: orders.Teach) -> None:
 
 
 def _schools(turn: Turn, student: Character) -> dict[str, int]:
-    """Returns the buildings that the student may study at, as {name: level}.
-
-    They are the buildings in his region, provided that his faction owns it.
-    """
+    """Returns the buildings that the student may study at, as {name: level}."""
     return (
         turn.land[student.owner][student.at].buildings
         if student.at in turn.land[student.owner]

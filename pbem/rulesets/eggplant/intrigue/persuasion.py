@@ -1,7 +1,4 @@
-"""Persuades a character or a neutral town to join a faction (house rules).
-
-This uses skill and money.
-"""
+"""Persuades a character or a neutral town to join a faction (house rules)."""
 
 from pbem.core.errors import either
 from pbem.core.events import Reason, because
@@ -29,10 +26,7 @@ def why_not_persuade(turn: Turn, order: Persuasion) -> Reason | None:
 
 
 def hatred(faction: Faction, skill_used: str, race: str) -> int:
-    """Returns the Diplomacy penalty that applies when the faction hates `race`.
-
-    It is 0 if `skill_used` is not Diplomacy, or if the faction does not hate that race.
-    """
+    """Returns the penalty to a Diplomacy roll for hating `race`. Other skills have none."""
     enemies = faction.subjects(TraitName.RACIAL_ENEMY) if skill_used == "Diplomacy" else {}
     return max((level for hated, level in enemies.items() if same_name(hated, race)), default=0)
 
@@ -42,12 +36,12 @@ def persuade(
 ) -> Contest:
     """Rolls a Quick Contest in which an envoy tries to win over a town or a character.
 
-    `race` and `will` are the target's race and Will. A bribe gives the envoy a bonus, and is spent
-    even if he loses.
+    `race` and `will` are those of the town or character.
     """
     rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
     offered = faction.treasury if order.money is None else min(order.money, faction.treasury)
     bonus = min(offered // rules.money_per_bonus, rules.most_bonus)
+    # The bribe is spent even if the envoy loses.
     turn.book(faction, because("bribe", character=envoy.id), -bonus * rules.money_per_bonus)
     name = _skill_named(turn, order)
     penalty = hatred(faction, name, race)
@@ -65,17 +59,14 @@ def why_not_negotiate(turn: Turn, envoy: Character, order: orders.Negotiate) -> 
 
 
 def negotiate(turn: Turn, envoy: Character, order: orders.Negotiate) -> None:
-    """Rolls one round of an envoy's talks with a neutral town.
-
-    The town joins his faction once he has won enough rounds. A critical failure ends the faction's
-    talks with that town for good.
-    """
+    """Rolls one round of talks with a neutral town, which joins the faction after enough wins."""
     rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
     place, town = envoy.at, turn.regions[envoy.at].town
     assert town
     contest = persuade(turn, envoy, order, town.race, rules.town_will)
     wins: int | None = (faction.talks.get(place) or 0) + (contest.margin > 0)
     if contest.first.verdict == "critical failure":
+        # The town will never talk to this faction again.
         wins = None
     faction.talks[place] = wins
     joined = wins is not None and wins >= rules.wins_for_town

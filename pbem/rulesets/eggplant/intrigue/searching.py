@@ -25,10 +25,7 @@ def prospect(turn: Turn, prospector: Character, order: orders.Prospect) -> None:
 
 
 def prospect_on_the_way(turn: Turn) -> None:
-    """Makes each character with Prospecting search the regions that he entered this turn.
-
-    He needs no order to do this. He skips regions that his faction has already searched.
-    """
+    """Makes each character with Prospecting search the unsurveyed regions he entered this turn."""
     for faction in turn.factions:
         for character in faction.characters.values():
             if PROSPECTING in character.skills:
@@ -53,10 +50,7 @@ def why_not_explore(turn: Turn, explorer: Character, order: orders.Explore) -> R
 
 
 def explore(turn: Turn, explorer: Character, order: orders.Explore) -> None:
-    """Explores a ruin, rolling Fortitude against its trap and then Observation to find treasure.
-
-    This is a house rule.
-    """
+    """Explores a ruin: rolls to survive its trap, and then to find treasure (a house rule)."""
     rules, faction = turn.rules.intrigue.ruins, turn.state.factions[explorer.owner]
     dice, place = turn.dice("ruins", explorer.key), explorer.at
     trap = roll_against(dice, target(explorer.fortitude))

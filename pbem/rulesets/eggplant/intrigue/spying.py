@@ -46,10 +46,7 @@ def _risk_discovery(turn: Turn, spy: Character, roll: Roll, host: Faction) -> No
 
 
 def _within_harm_limit(turn: Turn, host: Faction, harm: str, most: int) -> bool:
-    """Counts one harmful act against the faction `host`, and returns whether it takes effect.
-
-    For example, if `harm` is "theft" and `most` is 2, the third theft in a turn has no effect.
-    """
+    """Counts one harmful act against the faction `host`, and returns whether it takes effect."""
     turn.harm_suffered[host.id, harm] += 1
     return turn.harm_suffered[host.id, harm] <= most
 
@@ -100,10 +97,7 @@ def why_not_steal(turn: Turn, spy: Character, order: orders.Steal) -> Reason | N
 
 
 def steal(turn: Turn, spy: Character, order: orders.Steal) -> None:
-    """Rolls a spy's attempt to steal money or goods from the town that he is in.
-
-    The better his Stealth roll, the more he takes, up to all that the town's owner has.
-    """
+    """Rolls a spy's attempt to steal money or goods from the town that he is in."""
     rules, host = turn.rules.intrigue.spies, _town_owner(turn, spy)
     loot = find(order.loot, turn.rules.goods) or MONEY
     roll = _roll(turn, spy, "Stealth", host, recent_thefts=-on_guard(turn, spy.at))
@@ -131,10 +125,7 @@ def steal(turn: Turn, spy: Character, order: orders.Steal) -> None:
 
 
 def _victim(turn: Turn, spy: Character, name: str) -> Character | None:
-    """Finds the named foreign character in the spy's region.
-
-    Returns None if that character is elsewhere, hidden or an ally.
-    """
+    """Finds the named character in the spy's region, unless he is hidden or an ally."""
     present = {
         label: other
         for faction in turn.factions
@@ -157,11 +148,7 @@ def why_not_assassinate(
 
 
 def assassinate(turn: Turn, spy: Character, order: orders.Assassinate) -> None:
-    """Rolls an assassination, as a Quick Contest of Martial Skill between spy and victim.
-
-    The loser dies, though the Sanctuary quality may save the victim. After a draw the spy is
-    revealed.
-    """
+    """Rolls an assassination: a Quick Contest of Martial Skill in which the loser may die."""
     victim = _victim(turn, spy, order.victim)
     assert victim
     dice = turn.dice("spying", spy.key)

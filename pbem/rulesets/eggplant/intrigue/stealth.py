@@ -67,10 +67,7 @@ def _recent_thefts(turn: Turn, place: Place) -> list[int]:
 
 
 def _is_hiding(turn: Turn, character: Character, wardens: list[str]) -> bool:
-    """Whether the character tries to hide from foreigners (a house rule).
-
-    He does if he has Stealth, if he is spying, or if he is among enemies.
-    """
+    """Whether the character tries to hide from foreigners (a house rule)."""
     on_errand = isinstance(turn.actions.get(character.key), SPYING)
     hunted = any(turn.hostile(character.owner, warden, character.at) for warden in wardens)
     return is_stealthy(character) or on_errand or hunted
@@ -89,11 +86,7 @@ def _observation(
 
 
 def reveal(turn: Turn, spy: Character, hunter: Faction) -> None:
-    """Rolls Stealth for a spy who has been revealed, to see whether he escapes.
-
-    If he succeeds, he flees to a random neighbouring region. The faction `hunter` captures him if
-    he fails, or if there is no neighbouring region that he can enter.
-    """
+    """Rolls Stealth for a revealed spy, who either flees or is captured by `hunter`."""
     dice, place = turn.dice("escape", spy.key), spy.at
     penalty = turn.rules.intrigue.spies.escape_penalty
     roll = roll_against(dice, target(skill(turn.rules, spy, "Stealth"), revealed=-penalty))

@@ -1,7 +1,6 @@
-"""Decides which towns count towards victory.
+"""Decides which towns count towards victory (house rules).
 
-House rules can leave out a town that was a gift, or that is too near its owner's older towns. They
-can also limit how many towns in water or underground ("sheltered" towns) count.
+A "sheltered" town is one in water or underground.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,10 +12,8 @@ from pbem.rulesets.eggplant.state import Region, State
 
 
 def counted_towns(state: State, land: Mapping[Place, Region]) -> list[Place]:
-    """Lists the places of a faction's towns that count towards victory.
-
-    `land` holds the faction's regions.
-    """
+    """Lists the towns in one faction's `land` that count towards victory."""
+    # A town that was a gift does not count.
     earned = [
         (region.town.founded, place)
         for place, region in land.items()

@@ -19,7 +19,7 @@ def town_name(region: Region) -> str:
 def hand_over(turn: Turn, place: Place, to: str) -> None:
     """Gives a region and its buildings to the faction `to`, or to nobody if `to` is empty.
 
-    The old owner loses its prisoners there, and anything that it had queued there.
+    The old owner loses its prisoners and queued work there.
     """
     before = turn.regions[place]
     turn.change(place, owner=to)
@@ -42,12 +42,10 @@ def cede(turn: Turn, place: Place, to: str) -> None:
 
 
 def announce_fall(turn: Turn, before: Region, victor: Army) -> None:
-    """Tells everybody that a town was taken or razed, if the game has `public_news` on.
-
-    The news does not say where the town is. `before` is its region as it was before the fall.
-    """
+    """Tells everybody that a town was taken or razed, if the game has `public_news` on."""
     if before.town and turn.rules.settings.public_news:
         razed = victor.intent == "raze"
+        # The news does not say where the town is.
         turn.announce(TownFell(before.town.name, before.owner, victor.owner, razed))
 
 
@@ -76,10 +74,7 @@ def destroy_buildings(turn: Turn, place: Place, names: Iterable[str]) -> dict[st
 def salvage(
     turn: Turn, faction: Faction, cause: Reason, money: int, goods: Mapping[str, int]
 ) -> None:
-    """Refunds a fixed percentage of `money` and `goods` to the faction.
-
-    This happens when, for example, it razes a building or cancels an item in its queue.
-    """
+    """Refunds a fixed percentage of `money` and `goods` to the faction."""
     percent = turn.rules.economy.salvage_percent
     saved = {name: amount * percent // 100 for name, amount in goods.items()}
     turn.book(faction, cause, money * percent // 100, saved)

@@ -29,10 +29,9 @@ def in_plain_sight(turn: Turn, character: Character) -> bool:
 
 
 def look_around(turn: Turn, only: Faction | None = None) -> None:
-    """Updates each faction's knowledge with what the faction and its allies can now see.
+    """Updates what each faction and its allies can see, and reports new towns and army moves.
 
-    Each faction is also told of new towns and army movements. To update a single faction that has
-    just joined and has no allies, pass it as `only`.
+    Pass `only` to update just one faction, which must have no allies.
     """
     watchers = [only] if only else turn.factions
     own_sight = {faction.id: _sight(turn, faction) for faction in watchers}
@@ -60,11 +59,7 @@ def look_around(turn: Turn, only: Faction | None = None) -> None:
 
 
 def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
-    """Returns the regions the faction can see, and records deposits found by Deep Sense.
-
-    A faction sees its own regions and any that it visited this turn. On the surface it also sees
-    the regions next to those.
-    """
+    """Returns the regions the faction can see, and records deposits found by Deep Sense."""
     regions = turn.regions
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]
     stood = dict.fromkeys(
@@ -78,10 +73,7 @@ def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
 
 
 def _deep_sense(turn: Turn, faction: Faction) -> list[Place]:
-    """Records the deposits along the path of each character who has Deep Sense.
-
-    Returns the underground places below those paths. The faction sees these places too.
-    """
+    """Records the deposits that Deep Sense finds, and returns the underground places it reveals."""
     sensed = []
     qualities = turn.rules.qualities
     for character in faction.characters.values():

@@ -47,10 +47,7 @@ class Sightings:
         faction.knows.out_of_sight = self._remembered([*earlier, *lost], sight)
 
     def _remembered(self, armies: Sequence[LastSeen], sight: Collection[Place]) -> list[LastSeen]:
-        """Returns the sightings to keep, for armies that the faction can no longer see.
-
-        An army is marked as having left if its last known place is in `sight`.
-        """
+        """Returns the sightings to keep, for armies that the faction can no longer see."""
         turns = self._turn.rules.settings.turns_armies_remembered
         looked_for = (
             structs.replace(s, has_left=True) if s.army.at in sight else s for s in armies
@@ -65,10 +62,7 @@ class Sightings:
     def _sighting(
         self, before: SeenArmy | None, tracks: Sequence[Army], now: SeenArmy | None
     ) -> ArmySighted | None:
-        """Returns the event that reports how a foreign army appeared, moved or went out of sight.
-
-        Returns None if the army stood still and stayed in sight.
-        """
+        """Returns an event if a foreign army appeared, moved or went out of sight."""
         if before and now and before.at == now.at and not tracks:
             return None
         # Describe the army as it was last seen. What happened to it later is secret.

@@ -1,6 +1,6 @@
 """A record for each kind of order.
 
-A record holds names exactly as the player wrote them. The steps of the turn look the names up.
+A record holds names exactly as the player wrote them.
 """
 
 import re
@@ -16,10 +16,7 @@ _STEP = re.compile(r'((?:"[^"]*"|[^"])+?)(?: THEN |$)')
 
 
 class Tagged(Order, frozen=True, tag=True, tag_field="order"):
-    """The base class of all orders.
-
-    A stored order is tagged with its class's name, so that it can be loaded in a later turn.
-    """
+    """The base class of all orders. Its tag lets a stored order be loaded in a later turn."""
 
 
 # The faction
@@ -87,14 +84,11 @@ class Buy(Tagged, frozen=True):
 
 
 class Term(Struct, frozen=True):
-    """One item in an OFFER: money, goods, a region, peace or an alliance.
-
-    For goods or a region, `name` says which.
-    """
+    """One item in an OFFER: money, goods, a region, peace or an alliance."""
 
     kind: Literal["money", "goods", "region", "peace", "alliance"]
     amount: int | None = 0  # None is ALL
-    name: str = ""
+    name: str = ""  # which goods or region
 
 
 class MakeOffer(Tagged, frozen=True):

@@ -22,10 +22,7 @@ def find(name: str, options: Iterable[str]) -> str | None:
 
 
 def look_up(name: str, options: Iterable[str], what: str) -> str | Reason:
-    """Returns the option that `name` refers to.
-
-    If no option matches, it returns a `no_such` reason that suggests what the player meant.
-    """
+    """Returns the option that `name` refers to, or a `no_such` reason with a hint."""
     options = list(options)
     found = name if name in options else find(name, options)
     found = found or find(_ARTICLE.sub("", name), options)
@@ -33,12 +30,10 @@ def look_up(name: str, options: Iterable[str], what: str) -> str | Reason:
 
 
 def _likeliest(name: str, options: list[str]) -> str:
-    """Suggests what the player may have meant by an unknown name, or returns "".
-
-    For example, given "Mine", it lists the kinds of mine.
-    """
+    """Suggests what the player may have meant by an unknown name, or returns ""."""
     if (placed := _PLACED.fullmatch(name)) and (thing := find(placed[1], options)):
         return f"{thing} AT {placed[2]}"
+    # For "Mine", these are all the kinds of mine.
     family = [option for option in options if find(name, option.split())]
     if not family and (slip := closest(name, options)):
         return slip

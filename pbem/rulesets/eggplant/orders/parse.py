@@ -38,10 +38,7 @@ def _count(token: str) -> int:
 
 
 def _bribe(money: int | str | None) -> int | None:
-    """Returns the bribe in an order such as SWAY ... WITH 100K.
-
-    Returns 0 if the order offers no bribe, and None if it offers ALL.
-    """
+    """Returns the bribe in an order such as SWAY ... WITH 100K. None means ALL."""
     return None if isinstance(money, str) else money or 0
 
 
@@ -52,10 +49,7 @@ def _numbered(token: str | None, letter: str, what: str) -> str:
 
 
 def _plain(kind: Callable[..., Order]) -> Callable[..., Order]:
-    """Returns a function that builds an order of the class `kind` from parsed words.
-
-    Each word becomes one string argument, in the order typed.
-    """
+    """Returns a function that builds a `kind` order, passing each parsed word as a string."""
     return lambda _, *parts: kind(*map(_text, parts))
 
 

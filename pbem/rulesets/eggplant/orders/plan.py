@@ -1,7 +1,4 @@
-"""An army's battle plan.
-
-Players set the plan in advance, since they cannot give orders between a battle's rounds.
-"""
+"""An army's battle plan, set in advance because players cannot give orders during a battle."""
 
 import re
 from collections.abc import Iterable, Sequence

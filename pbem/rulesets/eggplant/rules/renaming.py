@@ -1,7 +1,4 @@
-"""Puts the GM's own names for things into the rule tables and the rule book.
-
-The GM can also replace any other word or phrase in the rule book.
-"""
+"""Puts the GM's own names and phrases into the rule tables and the rule book."""
 
 import re
 from collections.abc import Mapping
@@ -24,10 +21,7 @@ def renamed(value: Any, names: Mapping[str, str]) -> Any:
 
 
 def reworded(text: str, words: Mapping[str, str]) -> str:
-    """Replaces whole words and phrases in the text. `words` maps old phrases to new ones.
-
-    Articles are corrected too: "a Farm" may become "an Orchard".
-    """
+    """Replaces whole words and phrases in the text. `words` maps old phrases to new ones."""
     swaps = {" ".join(old.split()): new for old, new in words.items()}
     # A new phrase that is already in the text is left alone.
     swaps = {" ".join(new.split()): "" for new in words.values()} | swaps
@@ -41,6 +35,7 @@ def reworded(text: str, words: Mapping[str, str]) -> str:
         new = swaps[" ".join(found["old"].split())]
         if not new or not found["a"]:
             return new or found[0]
+        # Correct the article: "a Farm" may become "an Orchard".
         return found["a"] + ("n" if new[0] in "AEIOUaeiou" else "") + found["gap"] + new
 
     # After a # it is the target of a link.

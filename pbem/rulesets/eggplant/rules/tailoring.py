@@ -1,6 +1,6 @@
 """Applies the GM's changes to the rule tables: things switched off, and new names.
 
-This is done once, as the tables are read, so no other code has to allow for these changes.
+This happens as the tables are read, so no other code has to allow for it.
 """
 
 import re
@@ -30,10 +30,7 @@ _change = structs.force_setattr
 def _drop(
     table: dict[str, Kind], is_lost: Callable[[Kind], object] = lambda entry: False
 ) -> set[str]:
-    """Deletes the entries that are switched off, and those for which `is_lost` is true.
-
-    Returns the names of the deleted entries.
-    """
+    """Deletes the entries that are switched off or lost, and returns their names."""
     gone = {name for name, entry in table.items() if not entry.enabled or is_lost(entry)}
     for name in gone:
         del table[name]
@@ -94,8 +91,7 @@ def _switch_off_buildings(
 ) -> tuple[set[str], set[str]]:
     """Removes each building that is switched off, or that needs a removed terrain or good.
 
-    The Town is never removed, because capitals are Towns. Returns the names of the removed
-    buildings, and of the deposits that no remaining building can use.
+    Returns the names of the removed buildings, and of the deposits that are now useless.
     """
     world, worked = rules.world, {building.deposit for building in rules.buildings.values()}
     _strip(world, "deposits", goods)
@@ -129,8 +125,7 @@ def _switch_off_characters(
 ) -> tuple[set[str], set[str]]:
     """Removes character classes, qualities and abilities that are switched off or unusable.
 
-    Returns two sets of names. The first has the removed classes. The second has the removed
-    qualities and abilities.
+    Returns (removed classes, removed qualities and abilities).
     """
     classes = _drop(
         rules.classes, lambda kind: kind.building in buildings or goods.intersection(kind.resources)
@@ -206,10 +201,7 @@ def rename(rules: Draft) -> None:
 
 
 def renamed_tables(rules: Draft, names: Mapping[str, str]) -> dict[str, Any]:
-    """Returns copies of the rule tables, with things renamed. `names` maps old names to new.
-
-    The GM's two tables of replacements, `rules.names` and `rules.words`, are left out.
-    """
+    """Returns copies of the rule tables, with things renamed. `names` maps old names to new."""
     tables = {
         field: renamed(table, names)
         for field, table in structs.asdict(rules).items()

@@ -49,17 +49,14 @@ class Element(Ownable, frozen=True):
 
 
 class Grade(Entry, frozen=True):
-    """A grade or feature of troops, such as Fine equipment.
+    """A grade or feature of troops, such as Fine equipment."""
 
-    `ts` (strength), `cost` and `upkeep` are changes in percent, and may be negative. Recruiting
-    such troops needs the `building` and the `resources`.
-    """
-
-    ts: int = 0
+    # The next three are changes in percent, and may be negative.
+    ts: int = 0  # troop strength
     cost: int = 0
     upkeep: int = 0
-    building: str = ""
-    resources: dict[str, Amount] = {}
+    building: str = ""  # needed to recruit such troops
+    resources: dict[str, Amount] = {}  # also needed to recruit them
 
 
 class TroopRules(Table, frozen=True):

@@ -22,11 +22,7 @@ PARTS = ("towns", "ruins", "deposits")
 def populate(
     state: State, dice: Dice, roads: Iterable[Hex], parts: Collection[str] = PARTS
 ) -> None:
-    """Places neutral towns, ruins and deposits at random, away from whatever is already there.
-
-    `parts` says which of "towns", "ruins" and "deposits" to place. No ruin is put on `roads`, the
-    hexes that link the capitals.
-    """
+    """Places neutral towns, ruins and deposits at random, away from whatever is already there."""
     capitals = [faction.capital for faction in state.factions.values()]
     crowded = {at for place in capitals for at in hexes.within(hex_of(place), HOME_RADIUS)}
     crowded.update(hex_of(p) for p, r in state.regions.items() if r.owner or r.town or r.ruin)
@@ -36,16 +32,14 @@ def populate(
     if "towns" in parts:
         _found_towns(state, dice, dry, crowded)
     if "ruins" in parts:
+        # No ruin is put on the roads that link the capitals.
         _leave_ruins(state, dice, dry, set(roads))
     if "deposits" in parts:
         _bury_deposits(state, dice("deposits"), capitals, open_country)
 
 
 def _found_towns(state: State, dice: Dice, dry: list[Place], crowded: set[Hex]) -> None:
-    """Places the neutral towns: one near each faction, and the rest anywhere on dry land.
-
-    The town near a faction is put on terrain where that faction's race can live.
-    """
+    """Places the neutral towns: one near each faction, and the rest anywhere on dry land."""
     world = state.rules.world
     sites = [
         site
@@ -122,11 +116,9 @@ def wild_army_id(state: State, owner: str, place: Place) -> str:
 def _bury_deposits(
     state: State, dice: Stream, capitals: list[Place], open_country: list[Place]
 ) -> None:
-    """Places the hidden deposits of a new world.
-
-    The land around each capital gets one gold deposit and nothing else, to keep the starts equal.
-    """
+    """Places the hidden deposits of a new world."""
     deposits = state.rules.world.deposits
+    # To keep the starts equal, each home gets one gold deposit and no other.
     for capital in capitals:
         below = is_underground(capital)
         home = [

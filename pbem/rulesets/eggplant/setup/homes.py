@@ -1,8 +1,4 @@
-"""Makes the factions' starting places fair.
-
-Each faction gets its race's home terrain and a way to reach a rival. It also gets land that yields
-basic goods.
-"""
+"""Makes the starts fair: each faction gets its home terrain, basic goods and a way to a rival."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -79,10 +75,8 @@ def _clear_ground(rules: Rules, draft: Draft, site: Hex, *, wet: bool) -> None:
 
 
 def _add_islets(draft: Draft, site: Hex) -> list[Hex]:
-    """Adds a ring of small islands around a capital that is in water, and returns their hexes.
-
-    The islands are there because amphibious troops need water that touches land.
-    """
+    """Adds a ring of small islands around a capital that is in water, and returns their hexes."""
+    # Amphibious troops need water that touches land.
     inner = hexes.neighbours(site)
     edge = [at for at in hexes.within(site, HOME_RADIUS) if hexes.distance(site, at) == HOME_RADIUS]
     islets = [at for at in edge if sum(near in inner for near in hexes.neighbours(at)) > 1]
@@ -94,10 +88,7 @@ def _add_islets(draft: Draft, site: Hex) -> list[Hex]:
 def _add_staples(
     rules: Rules, dice: Stream, draft: Draft, site: Hex, faction: Faction, taken: Collection[Hex]
 ) -> None:
-    """Surrounds a capital with its race's home terrain and with terrains that yield basic goods.
-
-    The hexes in `taken` are left as they are.
-    """
+    """Surrounds a capital with its race's home terrain and with terrains that yield basic goods."""
     name = faction.home_terrain
     around = [at for at in hexes.within(site, HOME_RADIUS) if at != site and at not in taken]
     spots = sorted(dice.shuffled(around), key=lambda at: hexes.distance(site, at))

@@ -14,11 +14,7 @@ _RING = 6
 
 
 def capital_sites(dice: Stream, width: int, height: int, count: int, spacing: int) -> list[Hex]:
-    """Chooses `count` sites for capitals, evenly spread and `spacing` hexes apart.
-
-    If the map is too small for that, the sites are closer together. Raises PbemError if they still
-    do not fit.
-    """
+    """Chooses `count` evenly spread sites for capitals, `spacing` hexes apart if there is room."""
     for apart in range(max(spacing, _CLOSEST), _CLOSEST - 1, -1):
         for slant in dice.shuffled(range(apart)):
             sites = _centred(_lattice(count, apart - slant, slant), width, height)
@@ -28,12 +24,9 @@ def capital_sites(dice: Stream, width: int, height: int, count: int, spacing: in
 
 
 def _lattice(count: int, a: int, b: int) -> list[Hex]:
-    """Returns `count` points of a regular grid around the origin, as sites for capitals.
-
-    The points are in axial hex coordinates. (`a`, `b`) is the step from a point to one of its six
-    neighbours, so neighbours are `a + b` hexes apart.
-    """
+    """Returns `count` points of a regular grid around the origin, in axial hex coordinates."""
     reach = range(-isqrt(count) - 2, isqrt(count) + 3)
+    # (a, b) is the step to a neighbouring point, so neighbours are a + b hexes apart.
     points = [(i * a - j * b, i * b + j * (a + b)) for i in reach for j in reach]
 
     def from_middle(point: Hex) -> tuple[int, int]:
@@ -50,10 +43,7 @@ def _lattice(count: int, a: int, b: int) -> list[Hex]:
 
 
 def _centred(points: list[Hex], width: int, height: int) -> list[Hex]:
-    """Converts points in axial coordinates to map hexes, and centres them on the map.
-
-    Returns an empty list if they do not fit.
-    """
+    """Centres axial points on the map and returns their hexes, or [] if they do not fit."""
     left, right = min(q for q, _ in points), max(q for q, _ in points)
     shift = (width - 1 - left - right) // 2
     sites = [(q + shift, r + ((q + shift) >> 1)) for q, r in points]
@@ -66,7 +56,7 @@ def _centred(points: list[Hex], width: int, height: int) -> list[Hex]:
 def roads(sites: list[Hex]) -> list[tuple[int, int, list[Hex]]]:
     """Plans straight roads that connect all the capitals.
 
-    Each road is (a, b, hexes). It joins `sites[a]` to `sites[b]` through those hexes.
+    A road (a, b, hexes) joins `sites[a]` to `sites[b]` through those hexes.
     """
     nearest = dict.fromkeys(range(1, len(sites)), 0)
     found = []

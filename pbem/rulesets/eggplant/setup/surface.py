@@ -67,10 +67,7 @@ def make_surface(rules: Rules, dice: Dice, width: int, height: int) -> Terrains:
 
 
 def _field(dice: Stream, width: int, height: int, scale: int) -> dict[Hex, int]:
-    """Returns a random value for each hex, such that nearby hexes have similar values.
-
-    The values rise and fall over distances of about `scale` hexes.
-    """
+    """Returns a random value for each hex. Values rise and fall over about `scale` hexes."""
     corners = [
         [dice.die(1000) for _ in range(height // scale + 2)] for _ in range(width // scale + 2)
     ]
@@ -100,11 +97,7 @@ def _downhill(source: Hex, elevation: dict[Hex, int], terrains: Terrains) -> lis
 
 
 def shape_waters(rules: Rules, terrains: Terrains, fixed: Collection[Hex]) -> None:
-    """Decides which water hexes are lake, sea or ocean, and adds beaches.
-
-    A small body of water becomes a lake. Water away from land becomes sea, and further out, ocean.
-    The hexes in `fixed` are left as they are.
-    """
+    """Turns water hexes in `terrains` into lake, sea or ocean, and adds beaches."""
     water = dict.fromkeys(
         at for at, name in terrains.items() if rules.terrain[name].medium == "water"
     )
@@ -142,8 +135,7 @@ def scatter(
 ) -> None:
     """Scatters rare terrains at random over one level of the map, changing `terrains` in place.
 
-    `dark` is true if that level is the underground. Every terrain that belongs on the level gets at
-    least one hex, if there is room. The hexes in `fixed` are left as they are.
+    `dark` is true for the underground.
     """
     present = {name: at for at, name in terrains.items()}  # one of each is spared
     free = dice.shuffled(at for at in terrains if at not in fixed and present[terrains[at]] != at)
@@ -151,6 +143,7 @@ def scatter(
         if terrain.dark == dark and (terrain.scattered or name not in present):
             wet = terrain.medium == "water"
             alike = [at for at in free if (rules.terrain[terrains[at]].medium == "water") == wet]
+            # Each terrain gets at least one hex, if there is room.
             chosen = dict.fromkeys(alike[: max(len(alike) * terrain.scattered // 1000, 1)], name)
             terrains |= chosen
             free = [at for at in free if at not in chosen]

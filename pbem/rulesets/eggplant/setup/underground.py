@@ -12,10 +12,7 @@ _RECENT = 4
 
 
 def dig(rules: Rules, dice: Stream, draft: Draft, regions: int) -> None:
-    """Digs caves until the underground has `regions` regions.
-
-    A region that is dug beneath water gets the cavern terrain.
-    """
+    """Digs caves until the underground has `regions` regions."""
 
     def is_water(at: Hex) -> bool:
         return rules.terrain[draft.above[at]].medium == "water"

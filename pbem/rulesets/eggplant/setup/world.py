@@ -42,7 +42,7 @@ def setup(rules: Rules, seats: Sequence[Seat], dice: Dice) -> State:
 def generate(rules: Rules, newcomers: Sequence[tuple[Faction, str]], dice: Dice) -> State:
     """Generates a world, and settles the factions in it.
 
-    Each of `newcomers` is a pair: a faction, and the character class of its leader.
+    Each newcomer is a pair: (faction, its leader's character class).
     """
     world = rules.world
     regions = rules.settings.regions or max(
@@ -98,10 +98,7 @@ def _regions(rules: Rules, draft: Draft) -> dict[Place, Region]:
 
 
 def survey_coasts(rules: Rules, regions: Mapping[Place, Region]) -> dict[Place, Region]:
-    """Works out which regions are on a coast, and which way the underground tunnels lead.
-
-    Returns copies of the regions with `coast` and `tunnels` filled in.
-    """
+    """Returns copies of the regions with `coast` and `tunnels` filled in."""
     media = {place: rules.terrain[region.terrain].medium for place, region in regions.items()}
     surveyed = {}
     for place, region in regions.items():
@@ -119,13 +116,10 @@ def survey_coasts(rules: Rules, regions: Mapping[Place, Region]) -> dict[Place, 
 
 
 def settle(state: State, dice: Dice, faction: Faction, leader: str, capital: Place) -> None:
-    """Adds a faction to the state, and gives it a capital and a leader.
-
-    `leader` is the name of the leader's character class. If the faction starts with a rare
-    resource, the capital gets a deposit of that resource and the building that produces it.
-    """
+    """Adds a faction to the state, with a capital and a leader of the class `leader`."""
     rules, stream = state.rules, dice("capital", faction.id)
     buildings = {TOWN: 1}
+    # The capital gets a deposit of each starting rare resource, and a building to work it.
     for resource in faction.subjects(TraitName.STARTING_RARE_RESOURCE):
         buildings |= {name: 1 for name, b in rules.buildings.items() if b.deposit == resource}
         faction.knows.surveys[capital] = state.deposits[capital] = resource
@@ -144,10 +138,7 @@ def settle(state: State, dice: Dice, faction: Faction, leader: str, capital: Pla
 
 
 def join(old: State, seat: Seat, dice: Dice) -> State:
-    """Returns a copy of the state with a late player's faction added.
-
-    Its capital is put on free land, well away from the other players' towns.
-    """
+    """Returns a copy of the state with a late player's faction added."""
     state, rules = old.copy(), old.rules
     faction, leader = new_faction(rules, seat, dice("faction", seat.handle))
     home, wet = rules.terrain[faction.home_terrain], lives_in_water(rules, faction)
@@ -164,6 +155,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
         and (region.coast or not keeps_to_coast)
     ]
 
+    # The best site is far from other players' towns, and has free land around it.
     def merit(place: Place) -> tuple[int, int]:
         room = min(
             (distance(place, town) for town in towns), default=rules.settings.capital_spacing
@@ -186,10 +178,7 @@ def join(old: State, seat: Seat, dice: Dice) -> State:
 
 
 def _lay_staples(state: State, faction: Faction, capital: Place, free: Collection[Place]) -> None:
-    """Puts terrain that yields basic goods near a late joiner's capital.
-
-    Only places in `free` are changed.
-    """
+    """Puts terrain that yields basic goods near a late joiner's capital."""
     beside = [place for place in around(capital) if place in free]
     beyond = [place for near in beside for place in around(near) if place in free]
     spots = [place for place in dict.fromkeys([*beside, *beyond]) if place != capital]

@@ -56,12 +56,10 @@ def _deeds(turn: Turn, reader: str, event: Event) -> Iterator[tuple[str, Deed]]:
 
 
 def _attackers(reader: str, fought: war.BattleFought) -> set[str]:
-    """Returns the factions that attacked the faction `reader` in the battle.
-
-    If neither side was defending, each counts as having attacked the other.
-    """
+    """Returns the factions that attacked the faction `reader` in the battle."""
     first, second = ({force.faction for force in side.forces} for side in fought.battle.sides)
     if fought.battle.defender == "nobody":
+        # Each side counts as having attacked the other.
         return second if reader in first else first
     return first if reader in second else set()
 

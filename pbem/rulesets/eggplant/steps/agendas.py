@@ -1,8 +1,6 @@
 """Runs the orders that last several turns, one step after another, until a setback stops them.
 
-A unit takes one action a turn. CLAIM, RAZE, JOIN, LEAVE and MERGE take no time, so a unit does them
-in the same turn that it arrives. If one MOVE follows another, the unit marches straight on with
-whatever movement it has left.
+A unit takes one action a turn. CLAIM, RAZE, JOIN, LEAVE and MERGE take no time.
 """
 
 from collections.abc import Iterator
@@ -56,10 +54,9 @@ def units_under_orders(faction: Faction) -> Iterator[Unit]:
 
 
 def begin(turn: Turn, faction: Faction, unit: Unit, step: orders.ForUnit) -> Reason | None:
-    """Starts a unit on an order, replacing whatever it was doing.
+    """Starts a unit on an order in place of its old one, or returns why it cannot.
 
-    If the order cannot be started, returns the reason and leaves the unit as it was. A CLAIM or
-    RAZE keeps the army's route, and is done where that route ends.
+    If it cannot, the unit is left as it was.
     """
     match step:
         case orders.Move():
@@ -74,6 +71,7 @@ def begin(turn: Turn, faction: Faction, unit: Unit, step: orders.ForUnit) -> Rea
                 return because("no_army_in_sight", name=step.quarry)
             return _set_out(unit, routing.plan_chase(turn, faction, unit, quarry.at))
         case orders.Intent():
+            # A CLAIM or RAZE keeps the army's route, and is done where the route ends.
             return _intend(turn, unit, step)
         case orders.Support():
             return _support(unit, step)
@@ -89,10 +87,7 @@ def begin(turn: Turn, faction: Faction, unit: Unit, step: orders.ForUnit) -> Rea
 
 
 def as_task(turn: Turn, faction: Faction, step: orders.Step) -> orders.Step:
-    """Returns the step in the form that is stored in the unit's agenda.
-
-    An ATTACK on a place becomes an ATTACK on the army that is there now. Other steps are unchanged.
-    """
+    """Returns the step to store in an agenda. An ATTACK on a place is aimed at the army there."""
     if isinstance(step, orders.Attack) and (
         quarry := routing.quarry_in_sight(turn, faction, step.quarry)
     ):
@@ -146,7 +141,7 @@ def _is_busy(unit: Unit) -> bool:
 def take_next_steps(turn: Turn, faction: Faction, unit: Unit, *, moved: bool = False) -> None:
     """Starts the next steps in a unit's agenda, as many as it has time for this turn.
 
-    `moved` means that this turn's movement is over, so there is time only for steps such as CLAIM.
+    `moved` means that this turn's movement is over.
     """
     while (agenda := unit.agenda) and agenda.then:
         step = agenda.then[0]
@@ -166,10 +161,7 @@ def take_next_steps(turn: Turn, faction: Faction, unit: Unit, *, moved: bool = F
 
 
 def _march_on(turn: Turn, faction: Faction, unit: Unit, step: orders.Move) -> bool:
-    """Adds the next MOVE to the unit's route, if the unit has movement to spare this turn.
-
-    Returns whether the MOVE was added.
-    """
+    """Adds the next MOVE to the route if the unit has movement to spare. Returns whether it did."""
     chart, gait = routing.chart_of(turn, faction), travel.gait_of(turn.rules, faction, unit)
     regions = chart.guessed(gait) if step.directions else chart.regions
     if unit.goal or not unit.route or not all(place in regions for place in unit.route):
@@ -187,10 +179,8 @@ def _march_on(turn: Turn, faction: Faction, unit: Unit, step: orders.Move) -> bo
 
 
 def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
-    """Plans a new route for a unit that is chasing, scouting or crossing unseen land.
-
-    The faction may have learnt more since the route was last planned.
-    """
+    """Plans a new route for a unit that is chasing, scouting or crossing unseen land."""
+    # The faction may have learnt more since the route was last planned.
     task = task_of(unit)
     if isinstance(task, orders.Scout):
         course = routing.plan_scouting(turn, faction, unit)
@@ -215,10 +205,7 @@ def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
 
 
 def arrive(turn: Turn) -> None:
-    """Step 10. Ends the journeys of units that have arrived.
-
-    Each unit then takes the next steps of its agenda, if they need no time. CLAIM is one such step.
-    """
+    """Step 10. Ends finished journeys, and then takes steps that need no time, such as CLAIM."""
     for faction in turn.factions:
         for unit in units_under_orders(faction):
             _end_journey_if_over(turn, faction, unit)
@@ -241,10 +228,7 @@ def _end_journey_if_over(turn: Turn, faction: Faction, unit: Unit) -> None:
 
 
 def closed_gates(turn: Turn, faction: Faction, unit: Unit) -> Reason | None:
-    """Returns why an army may not enter the town that it is heading for.
-
-    Returns None if it may enter, if its goal is not a town, or if the unit is a character.
-    """
+    """If the unit is an army heading for a town that it may not enter, returns the reason."""
     chart = routing.chart_of(turn, faction)
     if isinstance(unit, Army) and unit.goal in chart.closed:
         return because("at_the_gates", place=unit.goal, faction=chart.regions[unit.goal].owner)
@@ -276,14 +260,14 @@ def _stop(turn: Turn, unit: Unit, why: Reason) -> None:
 def close_agendas(turn: Turn) -> None:
     """Removes the finished steps from each unit's agenda at the end of the turn.
 
-    If an army has an ATTACK order and its target is in sight, the target's place becomes the army's
-    goal. Call this after working out what each faction can see.
+    Call this after working out what each faction can see.
     """
     stop_after_setbacks(turn)
     for faction in turn.factions:
         for unit in units_under_orders(faction):
             task = task_of(unit)
             if isinstance(task, orders.Attack) and unit.goal:
+                # If the quarry is in sight, its place becomes the army's goal.
                 _look_for_quarry(turn, faction, unit, task)
             elif unit.agenda and not _is_busy(unit):
                 unit.agenda.task = None

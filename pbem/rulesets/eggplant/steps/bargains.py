@@ -1,6 +1,6 @@
 """OFFER and ACCEPT: deals between factions (a house rule).
 
-An offer is sent at the end of a turn. The other faction may accept it at the start of a later turn.
+An offer is sent at the end of a turn, and may be accepted at the start of a later one.
 """
 
 from collections import Counter
@@ -27,10 +27,7 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def send_offers(turn: Turn) -> None:
-    """Drops the offers that have expired, and delivers this turn's new ones.
-
-    If a faction makes several offers to one rival in a turn, only the last is sent.
-    """
+    """Drops the offers that have expired, and delivers this turn's new ones."""
     for faction in turn.factions:
         let_lapse(turn, [offer for offer in faction.offers if offer.last_turn <= turn.number])
     for faction in turn.factions:
@@ -40,6 +37,7 @@ def send_offers(turn: Turn) -> None:
             if isinstance(draft, Reason):
                 turn.fail(faction.id, order, draft)
             else:
+                # Only the last offer to each rival is sent.
                 drafts[draft.to] = draft
         for draft in drafts.values():
             receiver = turn.state.factions[draft.to]
@@ -126,10 +124,7 @@ def accept_offers(turn: Turn) -> None:
 
 
 def _accept(turn: Turn, faction: Faction, order: orders.Accept) -> Reason | None:
-    """Carries out an ACCEPT, or returns why the faction cannot accept the offer.
-
-    If the offer's sender cannot pay, the bargain fails: nobody pays, and both sides are told.
-    """
+    """Carries out an ACCEPT, or returns why the faction cannot accept the offer."""
     if not turn.rules.settings.offer_turns:
         return because("no_bargains")
     offer = next((offer for offer in faction.offers if offer.number == order.number), None)

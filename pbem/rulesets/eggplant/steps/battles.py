@@ -1,7 +1,4 @@
-"""Steps 7, 11 and 14. Fights the turn's battles.
-
-It builds the two sides from the armies, calls `battle.fight`, and applies the result to the state.
-"""
+"""Steps 7, 11 and 14. Fights the turn's battles with `battle.fight`, and applies the results."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -55,13 +52,10 @@ def fight_event_battles(turn: Turn) -> None:
 
 
 class _Contingent(Struct):
-    """One army and its characters in a battle.
-
-    `army` is None for characters who defend a town without an army.
-    """
+    """One army and its characters in a battle."""
 
     force: Force
-    army: Army | None
+    army: Army | None  # None for characters who defend a town without an army
     characters: list[Character]
 
 
@@ -152,11 +146,7 @@ class _Engagement:
         return _Contingent(force, army, characters)
 
     def _add_lone_defenders(self) -> None:
-        """Adds lone characters to the defending side, if their faction's town is attacked.
-
-        A lone character is one who is not in an army. He follows the battle plan of the strongest
-        defending army.
-        """
+        """Adds characters without an army to the defence, if their faction's town is attacked."""
         turn, owner = self.turn, self.region.owner
         attackers, defenders = self.camps
         townsfolk = [character for character in self.bystanders if character.owner == owner]

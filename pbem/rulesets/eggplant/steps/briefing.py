@@ -1,7 +1,4 @@
-"""Step 5. Gives each army and character one action for the turn.
-
-This step runs after the turn's recruits have appeared.
-"""
+"""Step 5. Gives each army and character one action for the turn, after recruits have appeared."""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import orders
@@ -34,10 +31,9 @@ def brief_summoned_armies(turn: Turn) -> None:
 
 
 def _brief(turn: Turn, faction: Faction, not_yet: set[str]) -> set[str]:
-    """Assigns a faction's orders to its units.
+    """Assigns a faction's orders to its units, and returns the ids of those with a new action.
 
-    Returns the ids of the units that got a new action. Orders for the armies in `not_yet` wait,
-    because a ritual must summon those armies first.
+    It skips the armies in `not_yet`, which a ritual has yet to summon.
     """
     briefed, misrouted = set(), set()
     for unit, action in _last_for_each(turn, faction, orders.Action, not_yet):
@@ -97,10 +93,8 @@ def why_not_for(unit: Unit, order: orders.ForUnit) -> Reason | None:
 
 
 def _is_under_way(unit: Unit, action: orders.ForUnit) -> bool:
-    """Whether the unit has already begun `action`, a series of steps joined by THEN.
-
-    If the player sends that order again, the unit should carry on and not start over.
-    """
+    """Whether the unit has already begun `action`, a series of steps joined by THEN."""
+    # A player may send the same order again. The unit should then carry on, not start over.
     is_sequence = isinstance(action, orders.Sequence)
     return is_sequence and unit.agenda is not None and unit.agenda.order == action.text
 
@@ -124,10 +118,7 @@ def _assign(turn: Turn, faction: Faction, unit: Unit, action: orders.ForUnit) ->
 
 
 def _add_intent(turn: Turn, faction: Faction, army: Unit, intent: orders.ForUnit) -> Reason | None:
-    """Adds a CLAIM or RAZE order to the end of an army's agenda, or starts a new agenda.
-
-    This is for an order written on a line of its own.
-    """
+    """Gives an army a CLAIM or RAZE that was written on its own line, as its last step."""
     assert isinstance(intent, orders.Claim | orders.Raze)
     if not (agenda := army.agenda):
         return agendas.begin(turn, faction, army, intent)

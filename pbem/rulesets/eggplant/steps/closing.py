@@ -28,10 +28,7 @@ def choose_successor(turn: Turn, faction: Faction) -> None:
 
 
 def _has_fallen(turn: Turn, faction: Faction) -> bool:
-    """Whether the faction must now be destroyed, because it has no town.
-
-    It also updates the count of turns without a town, and warns a faction that still has time left.
-    """
+    """Counts the faction's turns without a town, and returns whether it must now be destroyed."""
     faction.turns_without_town = 0 if faction.capital else faction.turns_without_town + 1
     if faction.capital:
         return False

@@ -31,15 +31,13 @@ def waits_for_war(turn: Turn, army: Army, place: Place) -> bool:
 
 
 def provoke_garrisons(turn: Turn) -> None:
-    """Makes a neutral town hostile to any faction whose army comes to claim or raze it.
-
-    That faction can no longer negotiate with the town.
-    """
+    """Makes a neutral town hostile to any faction whose army comes to claim or raze it."""
     for army in _arrived(turn):
         region, faction = turn.regions[army.at], turn.state.factions[army.owner]
         is_threat = region.town and not region.owner and forces.strength(turn.rules, army.stacks)
         if is_threat and army.at not in faction.feuds:
             faction.feuds.append(army.at)
+            # The town will no longer negotiate with this faction.
             faction.talks[army.at] = None
 
 
@@ -72,10 +70,9 @@ def _why_not_now(turn: Turn, army: Army, holders: set[str]) -> Reason | None:
 
 
 def _victor(turn: Turn, place: Place, armies: list[Army], holders: set[str]) -> str:
-    """Chooses which faction may claim or raze a place, when several try at once.
+    """Chooses which faction may claim or raze a place. Returns "" unless several are able to.
 
-    Returns "" if fewer than two factions could succeed. `armies` are the armies that are trying,
-    and `holders` are the owners of all the fighting troops there.
+    `holders` are the owners of all the fighting troops there.
     """
     able = sorted({army.owner for army in armies if not _why_not_now(turn, army, holders)})
     if len(able) < 2:
@@ -91,7 +88,7 @@ def _victor(turn: Turn, place: Place, armies: list[Army], holders: set[str]) -> 
 def why_not_take(turn: Turn, army: Army, place: Place) -> Reason | None:
     """Returns why the army cannot claim or raze the region, or None if it can.
 
-    It does not consider whether other armies are in the way.
+    It does not check whether other armies are in the way.
     """
     region = turn.regions[place]
     if not forces.strength(turn.rules, army.stacks):
@@ -139,10 +136,7 @@ def _to_raze(turn: Turn, army: Army, region: Region) -> list[str]:
 
 
 def _raze(turn: Turn, army: Army) -> None:
-    """Carries out an army's RAZE, which destroys buildings.
-
-    The army's faction gains part of what the buildings and their upgrades cost.
-    """
+    """Carries out an army's RAZE: destroys buildings, and gives its faction part of their cost."""
     before = turn.regions[army.at]
     gone = ownership.destroy_buildings(turn, army.at, _to_raze(turn, army, before))
     turn.tell(Razed(army.at, tuple(gone), army.owner), army.owner, before.owner)

@@ -48,10 +48,7 @@ def _keep_up(turn: Turn, faction: Faction, name: str, spell: Enchantment) -> Non
 def affect(
     turn: Turn, faction: Faction, cause: str, modifiers: Mapping[str, int], turns: int
 ) -> None:
-    """Raises or lowers the faction's wealth, food or resources for `turns` turns.
-
-    `modifiers` gives the change to each. `cause` names the enchantment or event responsible.
-    """
+    """Raises or lowers the faction's wealth, food or resources for `turns` turns."""
     for attribute, amount in modifiers.items():
         faction.effects.append(Effect(f"the {cause}", attribute, amount, turn.number + turns))
 
@@ -81,9 +78,7 @@ def _bearing(here: Place, there: Place) -> str:
 
 
 def _gap_squared(a: Place, b: Place) -> int:
-    """Returns the square of the straight-line distance between two places.
-
-    The distance is measured in half hexes, so that its square is a whole number.
-    """
+    """Returns the square of the straight-line distance between two places, in half hexes."""
     (ax, ay), (bx, by) = hex_of(a), hex_of(b)
+    # Measuring in half hexes makes the square a whole number.
     return 3 * (ax - bx) ** 2 + (2 * (ay - by) + ax % 2 - bx % 2) ** 2

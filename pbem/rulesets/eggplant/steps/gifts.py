@@ -56,8 +56,7 @@ def _pack(
 ) -> Reason | None:
     """Moves the money or goods of a GIVE order from the giver into `parcel`.
 
-    A giver who has too little gives all that he has. Returns a reason if the order fails or falls
-    short, or else None.
+    A giver who has too little gives all that he has, and a reason is still returned.
     """
     goods = order.goods if isinstance(order, orders.GiveGoods) else ""
     what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY

@@ -29,10 +29,7 @@ def collect_income(turn: Turn, faction: Faction) -> None:
 
 
 def collect_money(turn: Turn, faction: Faction, wealth: Target) -> None:
-    """Adds the turn's income to the faction's treasury.
-
-    The best financier in the capital then makes a Finance roll, which may add more.
-    """
+    """Adds the turn's income to the treasury, with any bonus from a Finance roll."""
     money = economy.income(turn.rules, wealth)
     turn.tell(Income(wealth, money), faction.id)
     turn.book(faction, because("income"), money)
@@ -43,13 +40,10 @@ def collect_money(turn: Turn, faction: Faction, wealth: Target) -> None:
 
 
 def roll_administration(turn: Turn, faction: Faction) -> None:
-    """Rolls the leader's Administration skill to cut the faction's upkeep.
-
-    He must have the skill and be in the capital. The percentage saved is recorded for step 3, when
-    upkeep is paid.
-    """
+    """Rolls Administration to cut upkeep, if the leader has it and is in the capital."""
     for character in _in_office(turn, faction, "Administration"):
         if character.id == faction.leader:
+            # This is a percentage. It is used in step 3, when upkeep is paid.
             turn.upkeep_saved[faction.id] = _roll_stewardship(turn, character, "Administration")
 
 
@@ -71,11 +65,7 @@ def _roll_stewardship(
 
 
 def roll_food(turn: Turn, faction: Faction, food: Target) -> None:
-    """Rolls for the harvest, and changes the faction's stock of food by the roll's margin.
-
-    A success adds food, and a failure takes food away. If the stock cannot cover the loss, the
-    faction goes hungry.
-    """
+    """Rolls for the harvest, which adds or takes away food and may leave the faction hungry."""
     roll = roll_against(turn.dice("food", faction.id), food)
     in_store = faction.stock.get(FOOD, 0)
     turn.book(faction, because("harvest"), goods={FOOD: max(roll.margin, -in_store)})
@@ -94,10 +84,7 @@ def go_hungry(turn: Turn, faction: Faction) -> None:
 
 
 def roll_resource(turn: Turn, faction: Faction, name: str, value: Target) -> None:
-    """Rolls to see how much of one resource the faction gathers.
-
-    The faction gains the target minus the roll, or nothing if the roll fails.
-    """
+    """Rolls for one resource, and adds what the faction gathers to its stock."""
     roll = roll_against(turn.dice(name, faction.id), value)
     gained = max(roll.margin, 0)
     turn.tell(Gathered(name, roll, gained), faction.id)

@@ -1,7 +1,7 @@
 """Step 8. Characters carry out their actions: first spying, then errands, then lessons.
 
-The errands are NEGOTIATE, EXPLORE, PROSPECT and SPEAK. Within each group, characters act in random
-order.
+The errands are NEGOTIATE, EXPLORE, PROSPECT and SPEAK.
+Within each group, characters act in random order.
 """
 
 from collections.abc import Callable, Mapping

@@ -9,10 +9,7 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def trade(turn: Turn, faction: Faction) -> None:
-    """Carries out the faction's SELL orders, and then its BUY orders.
-
-    Afterwards, prices move part of the way back to their usual level.
-    """
+    """Carries out the faction's SELL orders, and then its BUY orders."""
     before = faction.treasury
     for sale in turn.take(faction, orders.Sell):
         if reason := _sell(turn, faction, sale, earned=faction.treasury - before):
@@ -20,6 +17,7 @@ def trade(turn: Turn, faction: Faction) -> None:
     for purchase in turn.take(faction, orders.Buy):
         if reason := _buy(turn, faction, purchase):
             turn.fail(faction.id, purchase, reason)
+    # Prices move part of the way back to their usual level.
     kept = 100 - turn.rules.market.recovery_percent
     eased = {name: int(steps * kept / 100) for name, steps in faction.demand.items()}
     faction.demand = {name: steps for name, steps in eased.items() if steps}
@@ -49,10 +47,7 @@ def _sell(turn: Turn, faction: Faction, order: orders.Sell, earned: int) -> Reas
 
 
 def _sell_at_falling_prices(turn: Turn, faction: Faction, name: str, most: int) -> tuple[int, int]:
-    """Sells up to `most` units of a good, lowering its price after each one.
-
-    Returns the number sold and the money that they fetch.
-    """
+    """Lowers a good's price for each unit sold, up to `most`. Returns (units sold, money due)."""
     sold = money = 0
     demand = faction.demand.get(name, 0)
     while sold < most and (price := selling_price(turn.rules, name, demand - sold)):

@@ -106,8 +106,7 @@ def opens_with_war(turn: Turn, unit: Army | Character, obstacle: Reason) -> bool
 def _advance(turn: Turn, marches: list[March], rest: list[March]) -> bool:
     """Moves each unit in `marches` one region further, and halts armies that run into enemies.
 
-    `rest` holds the other units on the march, which do not move in this call. Returns False if no
-    unit in `marches` had a step left to take.
+    Returns False if none of them had a step left to take.
     """
     marching = [m for m in marches if m.steps and m.unit.key not in turn.pinned]
     if not marching:
@@ -122,6 +121,7 @@ def _advance(turn: Turn, marches: list[March], rest: list[March]) -> bool:
             if isinstance(unit, Army) and march.gait.can_stop(turn.regions[unit.at]):
                 arrivals[unit.at].append(unit)
     if arrivals:
+        # The units in `rest` do not move in this call, but they may be in mid-flight.
         under_way = [*marching, *(m for m in rest if m.steps)]
         aloft = {m.unit.key for m in under_way if not m.gait.can_stop(turn.regions[m.unit.at])}
         for place, armies in arrivals.items():
@@ -130,10 +130,7 @@ def _advance(turn: Turn, marches: list[March], rest: list[March]) -> bool:
 
 
 def _quarry_of(turn: Turn, unit: Army | Character) -> Army | None:
-    """If the unit is chasing a player's army with ATTACK, returns that army.
-
-    Otherwise returns None.
-    """
+    """If the unit is chasing a player's army with ATTACK, returns that army."""
     task = task_of(unit)
     if not isinstance(task, orders.Attack):
         return None
@@ -159,21 +156,15 @@ def _follow_quarry(turn: Turn, march: March) -> None:
 
 
 def _is_stopped(turn: Turn, army: Army, by: Counter[str], place: Place) -> bool:
-    """Whether the hostile troops in a place are strong enough to stop the army.
-
-    `by` maps each owner to its troop strength in the place.
-    """
+    """Whether the hostile troops in a place can stop the army. `by` is {owner: troop strength}."""
     hostile = sum(ts for owner, ts in by.items() if turn.hostile(army.owner, owner, place))
     overrun = turn.rules.movement.overrun
     return hostile > 0 and forces.strength(turn.rules, army.stacks) < hostile * overrun
 
 
 def _meet(turn: Turn, place: Place, arrivals: list[Army], aloft: set[str]) -> None:
-    """Halts each army here that has just met enemies and is too weak to overrun them.
-
-    `arrivals` are the armies that have just entered the region. `aloft` holds the keys of armies
-    that are flying over it, and so meet nobody.
-    """
+    """Halts each army here that has just met enemies and is too weak to overrun them."""
+    # Armies that are flying over the region meet nobody.
     present = [army for army in turn.armies_at(place) if army.key not in aloft]
     if all(army.owner == present[0].owner for army in present):
         return
@@ -189,10 +180,7 @@ def _meet(turn: Turn, place: Place, arrivals: list[Army], aloft: set[str]) -> No
 
 
 def _hold_for_swaps(turn: Turn, marching: list[March]) -> set[str]:
-    """Picks armies to wait one step, so that enemies cannot swap places without meeting.
-
-    Dice decide which side waits. Returns the keys of the waiting armies.
-    """
+    """Returns the keys of armies that must wait a step, so that enemies cannot swap places."""
     crossing: dict[tuple[Place, Place], list[Army]] = defaultdict(list)
     for march in marching:
         if isinstance(march.unit, Army):

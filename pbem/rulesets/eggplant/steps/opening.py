@@ -20,23 +20,18 @@ _FANATIC_LEVEL = 2
 
 
 def begin_turn(turn: Turn) -> None:
-    """Starts a new turn: adds 1 to the turn number, and records where each unit stands.
-
-    It also clears each faction's list of saved orders, which are now among this turn's orders.
-    """
+    """Starts a new turn: adds 1 to the turn number, and records where each unit stands."""
     turn.state.turn += 1
     for faction in turn.factions:
         turn.visited[faction.id] += [army.at for army in faction.armies.values()]
         turn.visited[faction.id] += [character.at for character in faction.characters.values()]
         _cancel_kept_intents(turn, faction)
+        # The saved orders are now among this turn's orders.
         faction.kept_orders = []
 
 
 def read_long_names(turn: Turn, faction: Faction) -> None:
-    """Repairs orders in which the word THEN was part of a name, but was read as a keyword.
-
-    For example, an army may be called Wait Then Scout.
-    """
+    """Repairs orders that were wrongly split at THEN inside a name, such as "Wait Then Scout"."""
     waiting = turn.waiting[faction.id]
     if not any(isinstance(order, orders.Sequence) for order in waiting):
         return
@@ -91,10 +86,7 @@ def _cancel_kept_intents(turn: Turn, faction: Faction) -> None:
 
 
 def make_design(turn: Turn, faction: Faction, order: orders.MakeDesign) -> Reason | None:
-    """Carries out DESIGN, which adds a design or replaces one of the same name.
-
-    Troops that are already raised or queued keep the old design.
-    """
+    """Carries out DESIGN, which adds a design or replaces one of the same name."""
     rules = turn.rules.troops
     race, kind = forces.split_race(turn.rules, faction, order.element)
     element = forces.element_named(turn.rules, faction, kind)
@@ -121,6 +113,7 @@ def make_design(turn: Turn, faction: Faction, order: orders.MakeDesign) -> Reaso
         if not hated:
             return because("no_fanatics", level=_FANATIC_LEVEL)
         design = structs.replace(design, fanatic_against=hated)
+    # Troops that are already raised or queued keep the old design.
     faction.designs[name] = design
     return None
 

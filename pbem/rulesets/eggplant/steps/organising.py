@@ -46,11 +46,7 @@ def carry_out(turn: Turn, faction: Faction, order: orders.ForUnit) -> Reason | N
 
 
 def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Reason) -> None:
-    """Saves an order for a later turn if its unit is still being recruited or hired.
-
-    Otherwise the order fails with `reason`. It also fails if the faction already has `MOST_KEPT`
-    saved orders.
-    """
+    """Saves an order for later if its unit is still being recruited or hired, or else fails it."""
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None
     if not (unit and isinstance(order, orders.UnitOrder) and unit in lookup.queued_units(faction)):
@@ -135,10 +131,7 @@ def merge(turn: Turn, faction: Faction, order: orders.Merge) -> Reason | None:
 
 
 def _hand_over(turn: Turn, source: Army, target: Army, picked: list[Stack]) -> None:
-    """Moves the `picked` troops from the army `source` to the army `target`.
-
-    If `source` has no troops left, its characters join `target` and the empty army is removed.
-    """
+    """Moves the `picked` troops from `source` to `target`, and removes `source` if it is empty."""
     if source.key in turn.paths:  # the troops still count as having marched or landed
         turn.paths.setdefault(target.key, list(turn.paths[source.key]))
     for stack in picked:

@@ -33,10 +33,7 @@ def cast(scenario: Scenario, rules: Rules) -> list[Seat]:
 
 
 def _sheet(rules: Rules, key: Key, listed: Faction, premades: dict[str, str]) -> str:
-    """Returns the text of the faction's sheet, or the name of the premade faction it uses.
-
-    Raises Mistake if the sheet is missing or faulty.
-    """
+    """Returns the text of the faction's sheet, or the name of the premade faction it uses."""
     handle = handle_of(listed)
     if listed.sheet and listed.premade:
         raise Mistake((*key, "premade"), "Give a faction `premade` or `sheet`, not both.")

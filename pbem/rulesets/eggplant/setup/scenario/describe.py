@@ -27,7 +27,7 @@ _ROCK_GLYPH = "#"
 def describe(glyphs: Mapping[str, str], state: State, seats: Sequence[Seat]) -> records.Scenario:
     """Describes a starting state as a Scenario record.
 
-    `glyphs` gives the symbol that usually stands for each terrain on a text map.
+    `glyphs` gives each terrain's usual symbol on a text map.
     """
     regions = {place: state.regions[place] for place in sorted(state.regions, key=map_order)}
     return records.Scenario(
@@ -112,10 +112,8 @@ def _faction(state: State, regions: Mapping[Place, Region], seat: Seat) -> recor
 
 
 def _place(faction: Faction, at: Place) -> str:
-    """Spells a place for a scenario file: "capital" if it is the capital, or else coordinates.
-
-    If the GM later moves the capital, everything placed at "capital" moves with it.
-    """
+    """Spells a place for a scenario file: "capital" if it is the capital, or else coordinates."""
+    # If the GM later moves the capital, everything placed at "capital" moves with it.
     return records.CAPITAL if at == faction.capital else at
 
 
@@ -125,10 +123,7 @@ def _character(faction: Faction, character: Character) -> records.Character:
 
 
 def as_written(rules: Rules) -> Rules:
-    """Returns a copy of the rules in which everything has its built-in name again.
-
-    The GM's new names appear only in the `names` table, as in the GM's own file.
-    """
+    """Returns a copy of the rules in which everything has its built-in name again."""
     written = rules.with_shipped_names()
     # Keep the table of the GM's new names, as in the file that the GM wrote.
     structs.force_setattr(written, "names", rules.names)

@@ -56,7 +56,7 @@ def _suits(state: State, habitat: Habitat, place: Place) -> bool:
 def _areas(state: State, habitat: Habitat) -> dict[Place, Place]:
     """Groups places into areas that a race can cross without ships.
 
-    Returns {place: area}, where each area is named after one of its places.
+    Returns {place: the first place found in its area}.
     """
     first: dict[Place, Place] = {}
     for start in state.regions:

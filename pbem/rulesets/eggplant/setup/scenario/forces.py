@@ -18,10 +18,7 @@ from pbem.rulesets.eggplant.state import Army, Faction, Stack, State
 
 
 def fix_choices(rules: Rules, key: Key, listed: records.Faction, faction: Faction) -> None:
-    """Gives a faction the home terrain and rare resources that the scenario names, if any.
-
-    These replace the ones that were chosen at random.
-    """
+    """Replaces a faction's home terrain and rare resources with any that the scenario names."""
     if listed.terrain:
         faction.home_terrain = known((*key, "terrain"), "terrain", listed.terrain, rules.terrain)
     if listed.rare_resources is not None:
@@ -97,11 +94,7 @@ class Outfitter:
         self._state.regions[place] = structs.replace(region, buildings=region.buildings | added)
 
     def _add_character(self, key: Key, listed: records.Character, number: str) -> None:
-        """Adds one of the scenario's characters, or updates the faction's existing leader.
-
-        `number` is the character's id, such as C2. Details that the scenario leaves out are chosen
-        at random.
-        """
+        """Adds one of the scenario's characters, or updates the faction's existing leader."""
         rules, faction = self._rules, self._faction
         at = self._place((*key, "at"), listed.at)
         # The leader already exists, so he alone may be listed without a class.

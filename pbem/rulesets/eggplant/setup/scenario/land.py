@@ -99,10 +99,7 @@ def _can_settle(state: State, faction: Faction, place: Place) -> bool:
 
 
 class StartFinder:
-    """Chooses starting places for the factions that the scenario has not placed.
-
-    It tries the places in `offered` first, and then any free place.
-    """
+    """Chooses starting places for the factions that the scenario has not placed."""
 
     def __init__(
         self, state: State, dice: Stream, offered: Sequence[Place], taken: Collection[Place]
@@ -112,12 +109,9 @@ class StartFinder:
         self._free = dict.fromkeys(p for p in dice.shuffled(state.regions) if p not in taken)
 
     def take(self, faction: Faction, capitals: Collection[Place]) -> Place:
-        """Chooses a starting place where the faction can live, and marks the place as taken.
-
-        The scenario's `map.starts` are tried first. If none suits, a free place far from `capitals`
-        is chosen.
-        """
+        """Chooses a starting place where the faction can live, and marks the place as taken."""
         below = self._state.rules.terrain[faction.home_terrain].dark
+        # The scenario's `map.starts` are tried first.
         sites = (
             self._suitable(faction, self._offered)[:1]
             or self._suitable(faction, (p for p in self._free if is_underground(p) == below))

@@ -17,14 +17,12 @@ from pbem.rulesets.eggplant.state import GARRISON, MONSTERS, State, Town
 
 
 def site_places(state: State, drawn: records.Map) -> dict[Place, str]:
-    """Returns the places of the scenario's towns and ruins, each mapped to "a town" or "a ruin".
-
-    Raises Mistake if two of them share a place.
-    """
+    """Returns the places of the scenario's towns and ruins, each mapped to "a town" or "a ruin"."""
     taken: dict[Place, str] = {}
     for table, what in (("towns", "a town"), ("ruins", "a ruin")):
         for number, site in enumerate(getattr(drawn, table) or ()):
             key = ("map", table, number, "at")
+            # This raises Mistake if two sites share a place.
             reserve(taken, key, read_place(state, key, site.at), what)
     return taken
 
