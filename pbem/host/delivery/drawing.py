@@ -1,7 +1,7 @@
 """Turns a row of the outbox into a message to send. Reports are drawn at this point.
 
-Drawing maps is half of a tick's work, so several reports are drawn at once, using threads. If that
-hangs or crashes, the game's reports are then drawn one by one to find the faulty report.
+Maps are half of a tick's work, so several reports are drawn at once, in threads.
+If that hangs or crashes, they are drawn one by one to find the faulty report.
 """
 
 from collections import deque
@@ -42,8 +42,7 @@ def draw_together(
 ) -> tuple[dict[int, bytes], Maps]:
     """Draws the reports in `mails`, and starts painting the maps of the `following` reports.
 
-    Returns the finished messages and the unfinished maps, each in a dict keyed by outbox id. Pass
-    those maps to the next call as `begun`.
+    Returns (messages, maps), both by outbox id. Pass the maps to the next call as `begun`.
     """
     topic = drawing_together(mails[0].game)
 
@@ -84,14 +83,11 @@ def draw_alone(site: Site, mail: Outgoing) -> bytes:
 
 
 def with_full_period(site: Site, mail: Outgoing) -> Game | None:
-    """If `mail` is a late report, returns a copy of its game with a later deadline.
-
-    That deadline gives the players the usual time for their orders, and is not saved. Returns None
-    for other mail.
-    """
+    """If `mail` is a late report, returns an unsaved copy of its game with a later deadline."""
     if mail.kind != Kind.REPORT:
         return None
     game = find_game(site, mail.game)
+    # The later deadline gives the players the usual time for their orders.
     return after_late_report(site, game) if mail.turn == game.turn else None
 
 

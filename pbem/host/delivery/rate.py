@@ -22,10 +22,7 @@ def _in_the_last_minute(site: Site) -> list[datetime]:
 
 
 def has_room_this_minute(site: Site) -> bool:
-    """Whether the limit on messages per minute lets another one go now.
-
-    If it does not, `site.may_send_again` is set to the time when sending may go on.
-    """
+    """Whether the per-minute limit lets another message go now. Sets `site.may_send_again`."""
     most = _most_a_minute(site)
     sent = _in_the_last_minute(site) if most else []
     # The whole minute is let pass, so that the rest do not each need a login.

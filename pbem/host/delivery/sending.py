@@ -1,7 +1,4 @@
-"""Sends all the mail that is due, over one SMTP connection.
-
-Mail that has caused trouble before is sent last.
-"""
+"""Sends all the mail that is due, over one SMTP connection. Troublesome mail goes last."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -119,10 +116,7 @@ class _Round:
         return mail.entry is not None and not is_begun and not any(self._suspicion(mail)[:2])
 
     def _draw_ahead(self, coming: list[Outgoing]) -> bool:
-        """Draws the next few reports of one game, and keeps them ready to send.
-
-        Returns False if the drawing timed out, and otherwise True.
-        """
+        """Draws the next few reports of one game, ready to send. Returns False on a timeout."""
         game, begun = coming[0].game, self._take_maps()
         reports = (m for m in coming if m.game == game and self._is_drawn_with_others(m))
         group = list(islice(reports, _DRAWN_TOGETHER))
@@ -188,13 +182,11 @@ class _Round:
             count_message(site)
 
     def _weigh_doubts(self, most: int) -> None:
-        """Raises an error to stop sending if the server seems to have blocked our account.
-
-        We suspect this when the server refuses `most` recipients in a row for no clear reason.
-        """
+        """Raises an error to stop sending if the server seems to have blocked our account."""
         from pbem.mail.send import taking_no_mail
 
         recipients = list(dict.fromkeys(mail.recipient for mail, _ in self._doubted))
+        # Many unexplained refusals in a row suggest a blocked account.
         if len(recipients) >= most:
             why = self._doubted[-1][1]
             # These recipients were refused before, and other mail has got through since. So the
@@ -227,10 +219,7 @@ def _settle_sent(site: Site, mail: Outgoing) -> None:
 
 
 def _put_deadline_off(site: Site, game: Game, deadline: datetime, reader: str) -> None:
-    """Moves the deadline later because a report went out late.
-
-    Any player who was already sent the old deadline is mailed the new deadline.
-    """
+    """Moves the deadline later after a late report, and tells those who have the old one."""
     site.log(f"{game.name}: a report left late; the deadline is now {deadline:%F %R} UTC.")
     informed = {reader, *(mail.player for mail in unsent_reports(site, game))}
     others = [player for player in living_players(site, game) if player.handle not in informed]

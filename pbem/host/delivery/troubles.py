@@ -24,10 +24,7 @@ _OF_UNSENT_MAIL = ("mail_refused", "gm_refused", "answers_refused", "cannot_draw
 
 
 def review_troubles(site: Site, *, is_connected: bool = False) -> None:
-    """Opens an alarm for each problem that affects unsent mail.
-
-    It also clears the alarms for problems that have ended.
-    """
+    """Opens an alarm for each problem with unsent mail, and clears alarms that no longer apply."""
     outbox, alarms = site.store.outbox, open_alarms(site)
     is_outage = not is_connected and Topic("cannot_send") in alarms  # which says it all
     unsent = [mail for mail in outbox.unsent() if not _expire(site, mail)]
@@ -47,10 +44,7 @@ def review_troubles(site: Site, *, is_connected: bool = False) -> None:
 
 
 def _expire(site: Site, mail: Outgoing) -> bool:
-    """Erases dropped mail after a few days, unless it is for a player or a GM.
-
-    Returns whether `mail` was erased.
-    """
+    """Erases `mail` if it is old, dropped mail for a stranger. Returns whether it did."""
     # Strangers must not be able to fill the outbox. Mail for a player or a GM is kept.
     is_for_nobody = mail.state == "dropped" and not (mail.player or is_for_gm(mail))
     if is_for_nobody and site.now - mail.due > _KEPT_FOR_NO_SEAT:
@@ -100,7 +94,7 @@ def _tried(site: Site, *codes: str) -> list[Topic]:
 def tell_of_hangs(site: Site) -> None:
     """Warns the GM about each game whose reports have hung while being drawn.
 
-    Call this before drawing the reports again, since another try may kill the process.
+    Call this before drawing them again, since another try may kill the process.
     """
     for game in {topic.game for topic in _tried(site, "report_hangs")}:
         if failed_tries(site, drawing_together(game)):

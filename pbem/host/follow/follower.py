@@ -1,7 +1,4 @@
-"""The loop behind `--follow`: it runs a tick, waits, and repeats.
-
-Each tick opens the site again.
-"""
+"""The loop behind `--follow`: it opens the site, runs a tick, waits, and repeats."""
 
 import time
 from collections.abc import Callable
@@ -41,10 +38,7 @@ _OF_SERVERS = (Topic("cannot_fetch"), Topic("cannot_send"))
 
 
 def follow(folder: Path, warn: Callable[[str], None]) -> None:
-    """Ticks and waits in a loop until the process is stopped.
-
-    `warn` is called with the text of each new problem.
-    """
+    """Ticks and waits until the process is stopped. Calls `warn` with each new problem."""
     process = Process()
     with process.until_stopped():
         with closing(Follower(folder, warn)) as follower, _only_follower(folder):
@@ -135,10 +129,7 @@ class Follower:
             self._outages = 0
 
     def _fault_of_watch(self, site: Site) -> list[str]:
-        """Returns a warning, in a list, if watching for new mail has failed.
-
-        The list is empty otherwise. Each failure is reported only once.
-        """
+        """Returns a warning if watching for new mail has failed, and then forgets the failure."""
         why, self._watch.fault = self._watch.fault, ""
         # `_heeds_mail` is false if the tick also failed to reach a server. No warning is needed
         # then.

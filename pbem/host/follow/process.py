@@ -1,7 +1,4 @@
-"""Handles stopping and restarting the long-running `--follow` process.
-
-If told to stop, the process first finishes its current tick.
-"""
+"""Handles stopping and restarting the long-running `--follow` process."""
 
 import os
 import signal
@@ -37,10 +34,7 @@ class Process:
 
     @contextmanager
     def at_work(self) -> Iterator[None]:
-        """A context manager that delays SIGTERM or Ctrl-C until its `with` block has ended.
-
-        A second signal stops the process at once.
-        """
+        """Delays the first SIGTERM or Ctrl-C until the `with` block has ended."""
         self._is_at_work = True
         try:
             yield

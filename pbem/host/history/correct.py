@@ -16,11 +16,7 @@ from pbem.store.games import Game, Player
 
 
 def correct(site: Site, game: Game, player: Player, lines: Sequence[str], note: str) -> list[str]:
-    """Replaces a player's locked orders with `lines`, and returns the new orders as filed.
-
-    Every player still in the game is mailed `note`, the GM's reason. If any line has a mistake, the
-    whole correction is refused.
-    """
+    """Replaces a player's locked orders, tells the players why, and returns the filed orders."""
     require_running(game)
     turn, living, words = game.next_turn, living_players(site, game), for_players(note)
     locked = locked_turn(site, game, turn)
@@ -30,6 +26,7 @@ def correct(site: Site, game: Game, player: Player, lines: Sequence[str], note: 
         raise Refusal("seat_is_out", player=player.handle)
     if not words:
         raise Refusal("correction_needs_note")
+    # A mistake in any line refuses the whole correction.
     orders = _read(site, game, player, lines)
     earlier = site.store.filings.of(game.name, turn, player.handle)
     now = max([wall_clock(), *(max(each.written, each.arrived) for each in earlier)])

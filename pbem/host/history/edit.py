@@ -1,7 +1,4 @@
-"""Lets the GM change a state by hand.
-
-The changes are recorded, so that `verify` can replay them.
-"""
+"""Lets the GM change a state by hand, and records the changes for `verify` to replay."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -32,12 +29,9 @@ _MOST_LISTED = 20
 
 
 class Edit(Struct, frozen=True):
-    """A GM's change to a game's state, checked and ready to be recorded.
+    """A GM's change to a game's state, checked and ready to be recorded."""
 
-    `base` is the id of the history entry whose state it changes.
-    """
-
-    base: int
+    base: int  # the id of the history entry whose state is changed
     state: Any
     changes: list[Change]
     summary: list[str]  # a line for each change
@@ -48,10 +42,7 @@ def state_from(ruleset: AnyRuleset, tree: Tree) -> Any:
 
 
 def check_edit(site: Site, game: Game, before: Position, wanted: Sequence[Change]) -> Edit | None:
-    """Checks the changes that the GM wants, and returns them as an `Edit` ready to record.
-
-    Returns None if they would change nothing.
-    """
+    """Checks the GM's changes, and returns them as an `Edit`, or None if they change nothing."""
     with site.busy("Checking the edit"):
         return _checked(site, game, before, wanted)
 
@@ -125,17 +116,14 @@ def _check_types(ruleset: AnyRuleset, old: Tree, written: Tree) -> None:
 
 
 def _require_playable(site: Site, game: Game, before: Position, state: Any) -> None:
-    """Raises an error if the game cannot be played on from the edited `state`.
-
-    The edit must not end the game or add a player. To catch mistakes that `ruleset.faults` misses,
-    this also draws each report and plays a trial turn with no orders.
-    """
+    """Raises an error if the game cannot be played on from the edited `state`."""
     ruleset = before.ruleset
     after = amended_position(site, game, "edit", state)
     outcome = after.entry.outcome
     if outcome.over or not before.entry.outcome.scores.keys() >= outcome.scores.keys():
         raise Refusal("edit_ends_or_seats")
     living = [p for p in site.store.players.of(game.name) if p.handle not in outcome.out]
+    # Drawing the reports and playing a trial turn catch mistakes that `ruleset.faults` misses.
     for player in living:
         _ = draw_report(site, game, player, after).text
     ruleset.resolve(state, {player.handle: [] for player in living}, Dice(b"trial"))
@@ -153,10 +141,7 @@ def _crashes_refused(ruleset: AnyRuleset) -> Iterator[None]:
 
 
 def take_edit(site: Site, game: Game, edit: Edit, note: str = "") -> None:
-    """Records the GM's edit, and tells the players that the game was edited.
-
-    If the edit changes what a player can see, that player also gets an updated report.
-    """
+    """Records the GM's edit, and tells the players that the game was edited."""
     _require_latest(site, game, edit.base)
     before = position_of(site, game)
     with site.transaction():

@@ -1,7 +1,4 @@
-"""Lets the GM make a story event happen to one player on a chosen turn.
-
-The GM's choice is recorded as an edit, which the players are not told about.
-"""
+"""Lets the GM make a story event happen to one player on a chosen turn."""
 
 from pbem.core.ruleset import LONGEST_EVENT_TEXT, AimedEvent
 from pbem.host.history.json_tree import differences, tree_of
@@ -16,8 +13,7 @@ from pbem.store.games import Game
 def aim_event(site: Site, game: Game, name: str, handle: str, turn: int | None, text: str) -> int:
     """Schedules the event `name` to happen to a player, and returns the turn it is set for.
 
-    If `turn` is None, the event is set for the next turn. Any `text` replaces the event's usual
-    story.
+    Any `text` replaces the event's usual story.
     """
     require_running(game)
     before = position_of(site, game)
@@ -33,6 +29,7 @@ def aim_event(site: Site, game: Game, name: str, handle: str, turn: int | None, 
     event = AimedEvent(turn, name, player.handle, for_players(text))
     state = before.ruleset.aim_event(before.state, event)
     with site.transaction():
+        # This is recorded as an edit, but the players are not told.
         after = amended_position(site, game, "edit", state)
         after.entry.changes = list(differences(tree_of(before.state), tree_of(state)))
         record(site, after)

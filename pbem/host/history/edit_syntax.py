@@ -15,10 +15,8 @@ _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[\]}])')
 
 
 def text_to_edit(tree: Tree, part: str) -> str:
-    """The state, or the part of it at the path `part`, as JSON text for the GM to edit.
-
-    The text includes the turn number, so that an out-of-date copy can be refused.
-    """
+    """The state, or the part of it at the path `part`, as JSON text for the GM to edit."""
+    # The turn is included so that an out-of-date copy can be refused.
     if not part:
         return as_text({"turn": tree["turn"]} | tree) + "\n"
     path = find_path(tree, part, must_exist=True)
@@ -52,14 +50,12 @@ def read_setting(tree: Tree, setting: str) -> Change:
 
 
 def _read_json(text: str) -> Tree:
-    """Reads JSON, allowing trailing commas, curly quotes and non-breaking spaces.
-
-    A word processor may add such quotes and spaces.
-    """
+    """Reads JSON, allowing trailing commas, curly quotes and non-breaking spaces."""
     lines = split_lines(text)
     try:
         return _decode("\n".join(lines))
     except json.JSONDecodeError:
+        # A word processor may have changed the quotes and spaces.
         return _decode("\n".join(map(tidy, lines)))
 
 
@@ -97,11 +93,7 @@ def _check_values(tree: Tree, depth: int) -> None:
 
 
 def find_path(tree: Tree, written: str, *, must_exist: bool = False) -> tuple[str, ...]:
-    """Turns a dotted path, such as "factions.ermor.treasury", into a tuple of keys in the tree.
-
-    Case is ignored, and list items count from 0. The last key may be a new one if `must_exist` is
-    False.
-    """
+    """Turns a dotted path, such as "factions.ermor.treasury", into keys, ignoring case."""
     path: list[str] = []
     rest = written.strip()
     while True:
@@ -114,6 +106,7 @@ def find_path(tree: Tree, written: str, *, must_exist: bool = False) -> tuple[st
         if key is None:
             if must_exist or not rest or "." in rest or isinstance(tree, list):
                 raise no_such_key(path, rest.partition(".")[0], keys)
+            # The last key may be a new one.
             return (*path, rest)
         path.append(key)
         if len(key) == len(rest):

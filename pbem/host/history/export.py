@@ -1,7 +1,4 @@
-"""Exports a game as one JSON file that holds everything needed to replay it.
-
-The file holds none of the game's mail.
-"""
+"""Exports a game as one JSON file, with everything needed to replay it but none of its mail."""
 
 import json
 import re
@@ -86,10 +83,7 @@ def hash_of_winners(game: str, outcome: Outcome) -> str:
 
 
 def record_of(site: Site, game: Game) -> tuple[Heading, Iterator[Step]]:
-    """Reads a game's record for an export or a replay, and returns its heading and its steps.
-
-    The caller need not lock the site, since a stored state never changes.
-    """
+    """Reads a game's record for an export or a replay, and returns its heading and its steps."""
     require_started(game)
     entries = site.store.history.of(game.name)
     site.store.history.latest_id(game.name, 0)  # raises an error if the record is missing
@@ -101,6 +95,7 @@ def record_of(site: Site, game: Game) -> tuple[Heading, Iterator[Step]]:
         seed=game.seed.hex(),
         seed_hash=seed_hash(game.seed),
     )
+    # A stored state never changes, so the steps can be read without locking the site.
     return heading, _steps(site, entries)
 
 
@@ -129,10 +124,7 @@ def _steps(site: Site, entries: Sequence[Entry]) -> Iterator[Step]:
 
 
 def write_export(site: Site, game: Game, target: Path) -> None:
-    """Writes the game's record to the file `target`, with one line for each step.
-
-    An existing export at `target` is replaced only once the new export is complete.
-    """
+    """Writes the game's record to the file `target`, with one line for each step."""
     heading, steps = record_of(site, game)
     with written_whole(target, _check_target) as partial, partial.open("wb") as file:
         file.writelines(export_lines(site, heading, steps))

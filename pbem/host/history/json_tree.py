@@ -16,15 +16,13 @@ _LONGEST_SHOWN = 60
 
 
 def tree_of(value: object) -> Tree:
-    """Converts a value to plain JSON data.
-
-    Every field is included, even one that has its default value, so that the GM can edit it.
-    """
+    """Converts a value to plain JSON data."""
     if value is None or type(value) in (str, int, bool, float):
         return value
     if isinstance(value, Struct) and not value.__struct_config__.array_like:
         config = value.__struct_config__
         tag = {config.tag_field: config.tag} if config.tag_field else {}
+        # Fields with default values are included too, so that the GM can edit them.
         values = map(tree_of, structs.astuple(value))
         return tag | dict(zip(value.__struct_encode_fields__, values, strict=True))
     if isinstance(value, dict):
@@ -36,10 +34,7 @@ def tree_of(value: object) -> Tree:
 
 
 def differences(old: Tree, new: Tree, path: tuple[str, ...] = ()) -> Iterator[Change]:
-    """Yields the changes that turn `old` into `new`.
-
-    A list whose length has changed is replaced whole, as one change.
-    """
+    """Yields the changes that turn `old` into `new`."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old:
             if key in new:
@@ -64,10 +59,8 @@ def value_at(tree: Tree, path: Sequence[str]) -> Tree:
 
 
 def changed(tree: Tree, changes: Iterable[Change]) -> Tree:
-    """Returns a copy of the tree with the changes applied.
-
-    Keys keep their order, since a turn's results may depend on it.
-    """
+    """Returns a copy of the tree with the changes applied."""
+    # Keys must keep their order, since a turn's results may depend on it.
     tree = _copy(tree)
     for change in changes:
         parent, last = value_at(tree, change.path[:-1]), change.path[-1]
@@ -93,10 +86,7 @@ def shown(tree: Tree, path: Sequence[str]) -> str:
 
 
 def as_text(tree: Tree, indent: str = "") -> str:
-    """Formats the tree as JSON with one key on each line.
-
-    A short list such as [12, 7] stays on one line.
-    """
+    """Formats the tree as JSON with one key on each line."""
     if isinstance(tree, dict) and tree:
         inner = f"{indent}  "
         lines = (f"{inner}{as_text(key)}: {as_text(value, inner)}" for key, value in tree.items())

@@ -1,6 +1,6 @@
 """Undoes a game's last turn.
 
-The turn's entries stay in the history, marked as undone. Seats and filed orders are kept.
+The turn stays in the history, marked as undone. Seats and filed orders are kept.
 """
 
 from msgspec import Struct
@@ -21,12 +21,9 @@ from pbem.store.history import Entry
 
 
 class Rollback(Struct, frozen=True):
-    """A planned rollback: the history entries that `pbem rollback` will undo.
+    """A planned rollback: the history entries that `pbem rollback` will undo."""
 
-    For example, these may be the last turn and an edit that was made after it.
-    """
-
-    entries: list[Entry]
+    entries: list[Entry]  # such as the last turn and an edit made after it
 
     @property
     def turn(self) -> int:

@@ -1,7 +1,7 @@
 """Verifies a game by replaying its record from the seed, and reports the first mismatch.
 
-The record may come from a stranger, so it is not trusted. Bots are never run, as their orders are
-in the record.
+The record may come from a stranger, so it is not trusted.
+Bots are never run, as their orders are in the record.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -44,10 +44,7 @@ _NAMES = {
 
 @dataclass
 class Verdict:
-    """The result of a successful `pbem verify`: the replay matched the game's record.
-
-    It also lists the turns that were edited, undone, corrected or reopened.
-    """
+    """The result of a successful `pbem verify`: the replay matched the game's record."""
 
     heading: Heading
     over: bool = False
@@ -77,10 +74,7 @@ class _Stage(NamedTuple):
 def verify(
     heading: Heading, steps: Iterable[Step], show_progress: Callable[[str], None]
 ) -> Verdict:
-    """Replays every step of a game's record, and returns the verdict.
-
-    Raises a PbemError at the first step whose replay differs from the record.
-    """
+    """Replays every step of a game's record. Raises a PbemError at the first mismatch."""
     if seed_hash(bytes.fromhex(heading.seed)) != heading.seed_hash:
         raise PbemError("The seed does not match its hash, so the dice are not those promised.")
     replay = _Replay(find_ruleset(heading.ruleset), heading)
@@ -149,11 +143,7 @@ class _Replay:
         self.stages.append(_Stage(step, handles, is_checked))
 
     def _base_of(self, step: Step) -> _Stage | None:
-        """Returns the replay stage that `step` continues from, or None if `step` is the setup.
-
-        Later stages that were rolled back are removed from `self.stages`. Raises a PbemError if
-        `step` is out of sequence.
-        """
+        """Returns the stage that `step` continues from, and discards undone stages after it."""
         after = step.turn - 1 if step.kind == "turn" else step.turn
         # Discard any rolled-back steps that lie beyond that point.
         while self.stages and self.stages[-1].step.undone:
@@ -171,11 +161,7 @@ class _Replay:
         return self.stages[-1]
 
     def _count(self, step: Step) -> None:
-        """Notes in the verdict whether a turn was edited, undone, corrected or reopened.
-
-        Raises PbemError if the turn's attempt number is out of sequence, which would mean that the
-        GM secretly rerolled the turn.
-        """
+        """Notes in the verdict whether a turn was edited, undone, corrected or reopened."""
         if step.undone and step.outcome.over:
             self.verdict.revived.append(step.turn)
         if step.kind == "edit":
@@ -183,6 +169,7 @@ class _Replay:
         if step.kind != "turn":
             return
         last = self._attempts.get(step.turn)
+        # An attempt out of sequence would mean that the GM secretly rerolled the turn.
         if step.attempt not in ((0,) if last is None else (last, last + 1)):
             raise PbemError(f"it has the dice of attempt {step.attempt}, which is out of order")
         self._attempts[step.turn] = step.attempt
@@ -195,8 +182,7 @@ class _Replay:
     def _check(self, step: Step, base: _Stage | None) -> bool:
         """Replays the step, and raises an error if the result differs from the record.
 
-        Returns True if the step matched. Returns False if it cannot be checked, because it was
-        played under another version of the rules or saved in another format.
+        Returns False if the step cannot be checked, because its rules or format are different.
         """
         ruleset = self.ruleset
         oldest = ruleset.format if step.kind == "edit" else 1  # an edit needs its own format
@@ -260,10 +246,8 @@ class _Replay:
         return scenario.setup
 
     def _told_as_recorded(self, replayed: AnySnapshot, recorded: AnySnapshot) -> AnySnapshot:
-        """Returns the replayed snapshot, with its events in the same form as the recorded events.
-
-        Release 1.0.0 recorded events in an older form.
-        """
+        """Returns the replayed snapshot, with its events in the same form as the recorded ones."""
+        # Release 1.0.0 recorded events in an older form.
         as_released = self.ruleset.as_first_released
         if not as_released or any(as_released(n.event) != n.event for n in recorded.notices):
             return replayed
@@ -299,10 +283,7 @@ class _Replay:
 
 
 def _require_own_players(step: Step, handles: Sequence[str]) -> None:
-    """Raises a PbemError if the step names somebody who has no seat in the game.
-
-    It also raises one if the step has orders but is not a turn.
-    """
+    """Refuses a step that names somebody with no seat, or that has orders but is not a turn."""
     if step.orders and step.kind != "turn":
         raise PbemError("it has orders, though it is not a turn")
     # The replay itself does not check these names.
@@ -312,10 +293,7 @@ def _require_own_players(step: Step, handles: Sequence[str]) -> None:
 
 
 def _departures(old: Any, new: Any, was: str) -> list[str]:
-    """Compares two sets of rule tables, and returns a line of text for each value that differs.
-
-    `was` labels the old value. With "shipped:", a line reads "PATH is 30 (shipped: 40)".
-    """
+    """Compares two sets of rule tables, and returns a line of text for each value that differs."""
     old, new = tree_of(old), tree_of(new)
     lines = []
     for change in differences(old, new):
@@ -324,6 +302,7 @@ def _departures(old: Any, new: Any, was: str) -> list[str]:
         before = shown(old, path)
         if change.removes and before.startswith("{"):
             before = "present"
+        # For example: "PATH is 30 (shipped: 40)".
         lines.append(f"{'.'.join(path)} is {now} ({was} {before})")
     return [tidy(line[:_LONGEST_REASON]) for line in lines]
 

@@ -12,10 +12,7 @@ _FIRST_RELEASE = (1, 0, 0)
 
 
 def require_real_version(ruleset: AnyRuleset, step: Step) -> None:
-    """Checks that a history step names a version of the rules that really existed.
-
-    Raises a PbemError if the pbem release that made the step never had that version.
-    """
+    """Checks that a history step names a version of the rules that really existed."""
     # A ruleset from another package may claim any version from 1.
     is_real = step.rules_version >= 1 and (ruleset.package != "pbem" or _was_shipped(ruleset, step))
     if not is_real:

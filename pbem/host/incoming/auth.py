@@ -71,10 +71,7 @@ class Incoming:
         return "vouched" if verdict.passed else "unproved"
 
     def gm_passwords_of(self, addresses: Iterable[str]) -> set[str]:
-        """Searches the message for the passwords of the GMs who have these addresses.
-
-        Returns the passwords found, so that the caller can hide them.
-        """
+        """Finds any passwords in the message that belong to the GMs with these addresses."""
         lines = (line.text for reading in self.message.readings for line in reading)
         return gm_passwords_in(self.site, lines, addresses)
 
@@ -87,10 +84,7 @@ class Incoming:
         return Lane(player.game, player.handle, sender)
 
     def check_password(self, player: Player, password: str) -> Denial | None:
-        """Checks a block's password. Returns None if it is right, or else why it is denied.
-
-        Wrong passwords are counted, and after too many the reason is "throttled".
-        """
+        """Returns None if the password is right, or else why it is denied. Counts wrong guesses."""
         login, lane = (player.game, player.handle, password), self.lane(player)
         if login in self._wrong_logins:
             return "password"
@@ -127,11 +121,7 @@ class Incoming:
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
     def may_trouble_a_player(self) -> bool:
-        """Whether we may send another player a warning or other mail about this message.
-
-        Each message allows one such mail, so only the first call returns True. Always False if the
-        message is spam.
-        """
+        """Whether we may mail another player about this message. True at most once."""
         is_first = not self._has_troubled_a_player
         self._has_troubled_a_player = True
         return is_first and not self.received.spam
@@ -175,17 +165,11 @@ class Request(OpenRequest):
 
     @cached_property
     def gm_passwords(self) -> set[str]:
-        """If the player is also a GM, finds their GM passwords in the message.
-
-        The caller can then hide those passwords. For any other player, the set is empty.
-        """
+        """If the player is also a GM, finds their GM passwords in the message."""
         return self.incoming.gm_passwords_of(self.player.addresses)
 
     def answer(self, kind: str, **context: object) -> None:
-        """Answers the player with templates/host/KIND.txt.
-
-        The template gets the handle as `player`.
-        """
+        """Answers the player with templates/host/KIND.txt."""
         mail = draft(self.site, kind, self.game, player=self.player.handle, **context)
         mail = noted_for_block(self.site, mail, self.block, self.incoming.message)
         mail = starred(mail, self.gm_passwords)
@@ -193,10 +177,7 @@ class Request(OpenRequest):
 
 
 def authenticate(incoming: Incoming, block: Block) -> OpenRequest | Denial:
-    """Checks a block's sender, and returns the request to handle or the reason for denying it.
-
-    The check depends on the directive: for example, #orders needs a password and #help does not.
-    """
+    """Checks a block's sender, and returns the request to handle or the reason for denying it."""
     if incoming.site.store.games.damage_of(block.game):
         return "damaged"
     return incoming.directives[block.directive].sender.admit(incoming, block)
@@ -220,10 +201,7 @@ def _admit_player(incoming: Incoming, block: Block) -> Request | Denial:
 
 
 def is_verified(incoming: Incoming) -> bool:
-    """Whether the mail server named in the `verified_by` setting vouches for the sender.
-
-    Always True if that setting is empty.
-    """
+    """Whether the `verified_by` mail server vouches for the sender. True if none is set."""
     server = incoming.site.settings.verified_by
     return not server or incoming.message.verdict.vouches(server)
 

@@ -21,8 +21,7 @@ _MOST_CODES = 20
 def take_confirmation(incoming: Incoming, *, has_blocks: bool) -> bool:
     """If the message holds a confirmation code, carries out the request that the code is for.
 
-    If the subject has an unknown or expired code, the sender may be told so. Returns True if the
-    message needs no further answer.
+    Returns True if the message needs no further answer.
     """
     if confirmation := _find_confirmation(incoming):
         _carry_out(incoming, confirmation)

@@ -62,14 +62,11 @@ def _of_seat(site: Site, game: Game, handle: str, table: Table) -> list[Item]:
 
 
 def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple[str, set[str]]:
-    """Returns the message's text for one seat, and every password in the message.
-
-    The text leaves out blocks for other seats and games. Quoted lines are kept only in this seat's
-    own blocks.
-    """
+    """Returns the message's text for one seat, and every password in the message."""
     passwords: set[str] = set()
     best: tuple[int, list[str]] = (-1, [])
     for lines in message.readings:
+        # Quoted lines are shown only inside this seat's own blocks.
         shown, own_blocks = {n for n, line in enumerate(lines) if not line.quoted}, 0
         for block in read_envelope([lines], table).blocks:
             passwords.add(block.password)
@@ -88,10 +85,7 @@ def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple
 
 
 def _without_other_seats(text: str, game: Game) -> str:
-    """Masks any #orders line that names another game.
-
-    Such a line would reveal the player's handle in that game.
-    """
+    """Masks any #orders line for another game, as it would reveal the player's handle there."""
     # An answer may end with an order form for each of the player's games.
     return re.sub(rf"(?m)^( *#orders )(?!{game.name} )\S+ .*", rf"\1{MASK}", text)
 

@@ -1,7 +1,6 @@
 """Works out when a block was written, so that old or late blocks can be refused.
 
-It uses the Date header, but allows for a slow clock. For example, a reply cannot be older than the
-mail that it answers.
+It uses the Date header, but allows for a slow clock.
 """
 
 from collections.abc import Callable
@@ -25,8 +24,7 @@ _MOST_REFERENCES = 3
 def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | None:
     """Calls `action` with the time when the block was written, and returns the result.
 
-    If the action refuses the block as too old or too late (see `_REFUSED_FOR_DATE`), the sender is
-    told and None is returned.
+    If `action` refuses the block for its date, this tells the sender and returns None.
     """
     try:
         return action(_when_written(request))
@@ -42,10 +40,7 @@ def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | N
 
 
 def note_date(request: Request, code: str) -> None:
-    """Adds the note named `code` to our answer.
-
-    The note shows the incoming message's Date in the game's time zone.
-    """
+    """Adds the note named `code` to our answer, showing the incoming message's Date."""
     date = settings_of(request.site, request.game).schedule.local(request.incoming.message.written)
     request.block = request.block.noting(code, date=date)
 
@@ -69,14 +64,11 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """Returns the time at which the host last refused this block as old or late.
-
-    Returns None unless the player has resent the block since then. The message is recorded, so that
-    a duplicate delivery does not count as a resend.
-    """
+    """If the block was resent after we refused it for its date, returns when we last refused it."""
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
         return None
+    # Record the message, so that a second delivery of it does not count as a resend.
     doubted.messages = [*doubted.messages, _message_key(request)][-_MOST_KEPT:]
     _save(request, dating)
     left = filter(None, (_time_sent(request, refusal) for refusal in doubted.refusals))
@@ -84,10 +76,7 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """If a reply is dated before the mail that it answers, returns when we sent that mail.
-
-    Otherwise returns None.
-    """
+    """If a reply is dated before the mail that it answers, returns when we sent that mail."""
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}
     # A reply that is dated before our mail shows that the sender's clock is slow.
@@ -117,10 +106,7 @@ def _time_sent(request: Request, message_id: str) -> datetime | None:
 
 
 def _message_key(request: Request) -> str:
-    """A key that identifies the message: its Message-ID, or else its Date.
-
-    A second delivery of the message has the same key, even if a server altered the text.
-    """
+    """Identifies the message, even if it is delivered again with its text altered."""
     message = request.incoming.message
     return message.message_id or message.written.isoformat()
 

@@ -1,6 +1,6 @@
 """Reads the dates of a player's holiday, as people write them or as pbem prints them.
 
-An ambiguous date, such as 3/4, is never guessed: the player is asked which day was meant.
+An ambiguous date, such as 3/4, is never guessed.
 """
 
 import re
@@ -87,20 +87,12 @@ def read_holiday(text: str, today: date) -> Holiday:
 
 
 def read_day(text: str, today: date) -> date:
-    """Reads one date.
-
-    Raises ValueError if the text is not a date. Raises Refusal if the date is ambiguous or
-    impossible.
-    """
+    """Reads one date. Raises Refusal if it is ambiguous or impossible, ValueError if unreadable."""
     return _day_of(_written(" ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")), today)
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Parses a holiday into (first day, end day, number), or returns None if unreadable.
-
-    With no end day, the number is the length: "3 days" gives (None, None, 3). Otherwise it is added
-    to the end day: "back Monday" gives (None, Monday, -1), meaning Sunday.
-    """
+    """Parses a holiday into (first day, end day, number), or returns None if unreadable."""
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):
         return None, _Written(days_ahead=-1), 0
@@ -111,6 +103,7 @@ def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
         with suppress(ValueError):
             first = _written(found["first"]) if "first" in found else None
             if "unit" in found:
+                # With no end day, the number is the length: "3 days" gives (None, None, 3).
                 return first, None, _count(found["count"]) * _LENGTHS[found["unit"]]
             # With a last day, the number shifts that day: "back Monday" ends on Sunday.
             if "back" in found:
@@ -169,23 +162,17 @@ def _in_figures(written: _Written, figures: re.Match[str]) -> _Written:
 
 
 def _named(word: str, names: str) -> int:
-    """Returns the position of `word` in `names`, counting from 1, or 0 if it is missing.
-
-    Abbreviations of at least three letters work too. For example, "feb" gives 2 in a list of
-    months.
-    """
+    """The position of `word` in `names`, from 1, or else 0. Among months, "feb" gives 2."""
     places = (place for place, name in enumerate(names.split(), 1) if name.startswith(word))
     return next(places, 0) if len(word) >= 3 else 0
 
 
 def _day_of(written: _Written, today: date, after: date | None = None) -> date:
-    """Converts a written date, such as "Friday" or "3 May", to a calendar date.
-
-    "Friday" means the next Friday, counting from `after` if that is given.
-    """
+    """Converts a written date, such as "Friday" or "3 May", to a calendar date."""
     if written.days_ahead is not None:
         return today + written.days_ahead * DAY
     if written.month is None:
+        # "Friday" means the next Friday, counting from `after` if that is given.
         start = after or (today + DAY if written.day is None else today)
         days = [start + n * DAY for n in range(62)]
         days = [day for day in days if written.day in (None, day.day)]
@@ -205,10 +192,7 @@ def _day_of(written: _Written, today: date, after: date | None = None) -> date:
 
 
 def _nearest(written: _Written, today: date) -> date | None:
-    """The date for a written day and month, or None if there is no such date.
-
-    If no year was written, it takes the year that puts the date nearest to today.
-    """
+    """The date nearest to today that fits what was written, or None if there is no such date."""
     years = [today.year + step for step in (-1, 0, 1)]
     if written.year is not None:
         years = [written.year + 2000 if written.year < 100 else written.year]

@@ -1,7 +1,4 @@
-"""Defines `Directive` and `Table`.
-
-A `Directive` describes one mail command, such as #orders. A `Table` holds all the directives.
-"""
+"""Defines `Directive`, a mail command such as #orders, and `Table`, which holds them all."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -23,15 +20,13 @@ Body = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class Sender(Generic[R]):
-    """A kind of sender, such as a player or a GM, with the functions that check their login.
-
-    R is the type of request that the directive's handler gets once the check passes.
-    """
+    """A kind of sender, such as a player or a GM, with the functions that check their login."""
 
     has_password: bool
     # Reads the words that say who is writing, and returns the rest of the line.
     read_login: Callable[[Block, str], tuple[Block, str]]
     # Takes the Incoming message and the block.
+    # R is the type of request that the directive's handler gets.
     admit: Callable[[Any, Block], R | Denial]
 
 
@@ -57,10 +52,7 @@ class Directive(Generic[R]):
 
 
 class Table(dict[str, Directive[Any]]):
-    """All the directives by name, in the order in which #help lists them.
-
-    It also holds the regular expressions that find a directive in text.
-    """
+    """All the directives by name, in the order in which #help lists them."""
 
     def __init__(self, directives: Iterable[Directive[Any]]) -> None:
         for directive in sorted(directives, key=lambda each: (each.place, each.name)):

@@ -1,7 +1,4 @@
-"""Finds the blocks in a message, such as the lines from `#orders` to `#end`.
-
-It also notes whether the sender typed each block or only quoted it.
-"""
+"""Finds the blocks in a message, such as the lines from `#orders` to `#end`."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -47,11 +44,7 @@ class _Start(NamedTuple):
 
 
 def read_envelope(readings: Sequence[Sequence[Line]], table: Table) -> Envelope:
-    """Finds the blocks in a message.
-
-    `readings` holds the message's versions: plain text and HTML. The blocks are taken from only one
-    version.
-    """
+    """Finds the blocks in a message, using the best of its versions (plain text or HTML)."""
     readings = readings or [()]
     scans = [_scanned(lines, table) for lines in readings]
     restored = {
@@ -79,10 +72,7 @@ def _scanned(lines: Sequence[Line], table: Table) -> list[Block]:
 
 
 def read_orders_file(text: str, table: Table) -> list[Block]:
-    """Finds the blocks of orders in a file that the GM submits.
-
-    The file is read like mail, but needs no password, `#orders` header or `#end`.
-    """
+    """Finds the blocks in a GM's file of orders, which needs no password, header or `#end`."""
     rows = map(split_struck, (*split_lines(text), "#end"))
     lines = [Line(_with_plain_mark(stands), with_struck=whole) for stands, whole in rows]
     # A faulty header, such as a misspelt one, comes back as an empty block with a fault.
@@ -114,10 +104,7 @@ def _blocks_in_file(lines: Sequence[Line], table: Table) -> list[Block]:
 
 
 def _with_plain_mark(line: str) -> str:
-    """Rewrites `# orders` as `#orders`, so that it is recognised as a directive.
-
-    This is for files of orders that the GM submits.
-    """
+    """Rewrites `# orders` as `#orders`, so that it is recognised as a directive."""
     return _LOOSE_MARK.sub(r"#\1 ", tidy(line)) if "#" in line[:20] else line
 
 
@@ -136,12 +123,9 @@ def _up_to_end(lines: Sequence[Line], table: Table) -> tuple[str, ...]:
 
 
 def _mark_quoted(blocks: list[Block], scans: list[list[Block]]) -> list[Block]:
-    """Marks the blocks that the sender quoted rather than typed.
-
-    `scans` has a list of blocks for each version of the message, plain and HTML. A block is marked
-    if, in either version, it appears only as a quote.
-    """
+    """Marks the blocks that the sender quoted rather than typed."""
     quoted: set[str] = set()
+    # Each scan is one version of the message: plain text or HTML.
     for scan in scans:
         typed = {block.fingerprint for block in scan if not block.quoted}
         quoted |= {block.fingerprint for block in scan} - typed
@@ -187,14 +171,11 @@ def _start(text: str, table: Table) -> _Start | None:
 def _near_misses(
     lines: Sequence[Line], table: Table, ended: bool, complete: Callable[[str], str] = str
 ) -> Iterator[Block]:
-    """Yields a faulty block for each line that is almost a header, last line first.
-
-    One example is "#orders" in the middle of a line. Another is "orders" without its `#`, if an
-    `#end` comes later.
-    """
+    """Yields a faulty block for each line that is almost a header, last line first."""
     # `ended` says that an `#end` follows. `complete` fills in the words that a header may omit.
     for line in reversed(lines):
         text = "" if line.quoted else line.text[:LONGEST_LINE]
+        # Look for "#orders" in the middle of a line, or for "orders" without its `#`.
         if found := table.mid_line.search(text):
             fault = Fault("not-at-line-start")
         elif ended and (found := table.without_hash.match(text)):
@@ -271,10 +252,7 @@ def _noting_struck(block: Block, lines: Sequence[Line]) -> Block:
 
 
 def _header(lines: Sequence[Line], position: int, start: _Start) -> tuple[Block, int]:
-    """Reads a block's header. Returns (block, index of the next line).
-
-    A header that a mail program wrapped onto several lines is read whole.
-    """
+    """Reads a block's header, even if it was wrapped. Returns (block, index of the next line)."""
     text = start.rest
     block, after = start.directive.read_header(text), position + 1
     if not start.directive.sender.has_password and not block.fault:
@@ -320,10 +298,7 @@ def _body(
 
 
 def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
-    """Whether the first directive at or after line `position` is `#end`.
-
-    The caller uses this to spot a letter that has quoted mail before its `#end`.
-    """
+    """Whether the first directive at or after line `position` is `#end`."""
     rest = (line.text for line in islice(lines, position, None))
     return bool(
         _END.match(next((text for text in rest if _END.match(text) or _start(text, table)), ""))
@@ -336,10 +311,7 @@ def _without_blank_ends(texts: list[str]) -> tuple[str, ...]:
 
 
 def _fingerprint(block: Block) -> str:
-    """Returns a hash by which the block can be recognised when it comes again.
-
-    The hash ignores wrapping, quote marks, bullets, bold and smart quotes.
-    """
+    """Returns a hash that identifies the block, even if it comes again quoted or reformatted."""
     body = "".join(_DECORATION.sub("", line) for line in block.lines)
     header = (block.directive, block.game, block.player, block.password, block.turn)
     said = (*header, block.recipients, block.anonymous, block.arguments, body)

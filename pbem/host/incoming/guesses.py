@@ -1,7 +1,7 @@
 """Counts a seat's wrong passwords. After too many, password checks are put off.
 
-Each kind of sender has its own count, called a lane. That way, a stranger's guesses do not hold up
-the player's mail.
+Each kind of sender has its own count, called a lane.
+So a stranger's guesses do not hold up the player's mail.
 """
 
 from datetime import datetime
@@ -30,10 +30,7 @@ def has_spent_extra_guesses(site: Site, lane: Lane) -> bool:
 
 
 def _extra_guesses(site: Site, lane: Lane) -> tuple[datetime, int]:
-    """Counts the wrong passwords that were checked after the hourly limit was reached.
-
-    Returns (the time when counting began, the count). The count starts again after 24 hours.
-    """
+    """Returns (start of counting, number of wrong passwords checked beyond the hourly limit)."""
     extra = memos.EXTRA_GUESSES.get(site.store, ":".join(lane))
     return extra if extra and abs(site.now - extra[0]) < DAY else (site.now, 0)
 
@@ -47,10 +44,7 @@ def count_guess(site: Site, lane: Lane) -> None:
 
 
 def throttled_lanes(site: Site) -> list[Lane]:
-    """Lists the lanes that have reached the hourly limit on wrong passwords.
-
-    It also erases counts that have expired.
-    """
+    """Lists the lanes at the hourly limit on wrong passwords, and erases expired counts."""
     lanes = [Lane(*key.split(":")) for key in memos.WRONG_PASSWORDS.by_name(site.store)]
     for lane in lanes:
         if not _recent_guesses(site, lane):

@@ -21,12 +21,9 @@ class Fault(Struct, frozen=True):
 
 
 class Note(Struct, frozen=True):
-    """A remark for the sender about how a block was read, such as that a part was ignored.
+    """A remark for the sender about how a block was read, such as that a part was ignored."""
 
-    The template host/reading-notes.txt holds the wording.
-    """
-
-    code: str
+    code: str  # picks the wording in host/reading-notes.txt
     texts: tuple[str, ...] = ()
     date: datetime | None = None
 
@@ -74,10 +71,7 @@ class Block(Struct, frozen=True):
 
 
 def read_game(block: Block, words: list[str]) -> tuple[Block, list[str]]:
-    """Takes the first word as the game's name.
-
-    Returns (a copy of the block with that game set, the remaining words).
-    """
+    """Takes the first word as the game's name. Returns (updated block, remaining words)."""
     game = as_name(words[0]) if words else ""
     if not game:
         return block.faulted("no-game"), []
@@ -94,19 +88,12 @@ def read_seat(block: Block, words: list[str]) -> tuple[Block, list[str]]:
 
 
 def read_login(block: Block, text: str) -> tuple[Block, str]:
-    """Reads GAME PLAYER PASSWORD from the start of `text`.
-
-    Returns (a copy of the block with those filled in, the rest of the line).
-    """
+    """Reads GAME PLAYER PASSWORD from `text`. Returns (updated block, rest of the line)."""
     return read_password(*read_seat(block, words_of(text)))
 
 
 def read_password(block: Block, words: list[str]) -> tuple[Block, str]:
-    """Takes the password from the first of `words`.
-
-    Returns (a copy of the block with that password, the rest of the line). If the password is
-    missing, the copy has a "no-password" fault.
-    """
+    """Takes the first word as the password. Returns (updated block, rest of the line)."""
     only_a_turn = len(words) == 2 and _TURN.fullmatch(" ".join(words))
     if not words or only_a_turn or is_placeholder(words[0]):
         return block.faulted("no-password"), ""
@@ -115,10 +102,7 @@ def read_password(block: Block, words: list[str]) -> tuple[Block, str]:
 
 
 def with_gaps_filled(text: str) -> str:
-    """Completes a header in a GM's file of orders, so that it can be parsed like a mailed header.
-
-    Placeholders stand in for the password and for a missing game or player.
-    """
+    """Completes a header in a GM's file with placeholders, so that it parses like a mailed one."""
     words = words_of(text)
     game, player = [*words[:2], *("GAME", "PLAYER")[len(words) :]]
     rest, tail = " ".join(words[2:]), " ".join(words[3:])

@@ -22,8 +22,7 @@ from pbem.store.database import DamagedRow
 def take_mail(site: Site, about_to_run: str = "") -> None:
     """Fetches new mail, answers all waiting mail, and erases old mail.
 
-    Sets `site.mail_is_in` if the fetch was complete. If a turn will run early, pass its game as
-    `about_to_run`, so that orders held up by wrong passwords are checked first.
+    If a turn will run early, pass its game as `about_to_run` to check throttled orders first.
     """
     complete = not site.settings.imap.host
     with watched(site, Topic("cannot_fetch")):
@@ -94,11 +93,7 @@ def _fetch(site: Site) -> None:
 
 
 def read_raw(source: BinaryIO) -> tuple[bytes, int]:
-    """Reads a raw message, and returns its bytes and the number of bytes read.
-
-    If the message is over `LARGEST_MESSAGE` bytes, reading stops one byte past that limit and only
-    the headers are kept.
-    """
+    """Returns a message's bytes and how many were read. An oversized one keeps only its headers."""
     raw = source.read(LARGEST_MESSAGE + 1)
     size = len(raw)
     if not raw.strip():

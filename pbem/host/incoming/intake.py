@@ -59,14 +59,11 @@ def _ignore_automatic(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def _is_typed_by_a_player(incoming: Incoming, envelope: Envelope) -> bool:
-    """Whether a player seems to have typed the message, so it is not an automatic reply.
-
-    True if it has a new, unquoted block whose password is right or will be checked later. A wrong
-    password here counts towards the limit on guesses.
-    """
+    """Whether a player seems to have typed the message, so it is not an automatic reply."""
     has_seen = incoming.site.store.inbox.has_seen
     typed = (block for block in envelope.blocks if not (block.quoted or block.fault))
     fresh = (block for block in typed if not has_seen(block.fingerprint))
+    # A wrong password here counts towards the limit on guesses.
     results = (authenticate(incoming, block) for block in fresh)
     # A throttled block counts too, as its password will be checked later.
     return any(isinstance(result, Request) or result == "throttled" for result in results)
@@ -148,16 +145,13 @@ def _fresh_blocks(incoming: Incoming, envelope: Envelope) -> list[Block]:
 
 
 def _blocks_to_answer(incoming: Incoming, envelope: Envelope) -> list[Block]:
-    """Lists the message's blocks that need an answer.
-
-    This may check the password in a quoted block. A wrong password counts towards the limit on
-    guesses.
-    """
+    """Lists the message's blocks that need an answer."""
     return [
         block
         for block in _fresh_blocks(incoming, envelope)
         # A quoted order form needs an answer only if its password has been filled in.
         if not (block.quoted and block.fault)
+        # A wrong password here counts towards the limit on guesses.
         or isinstance(authenticate(incoming, block), OpenRequest)
     ]
 
@@ -212,10 +206,7 @@ def take_confirmed(site: Site) -> None:
 
 
 def take_throttled(site: Site, blocks: list[ThrottledBlock]) -> None:
-    """Handles blocks that were put off until later: checks their passwords, then obeys them.
-
-    The blocks must all come from one message.
-    """
+    """Checks and obeys blocks that were put off. They must all come from one message."""
 
     def obey(incoming: Incoming) -> None:
         for waiting in blocks:
@@ -230,10 +221,7 @@ def take_throttled(site: Site, blocks: list[ThrottledBlock]) -> None:
 
 
 def _handle(site: Site, received: Received, work: Callable[[Incoming], None]) -> None:
-    """Calls `work` on a stored message, in one transaction.
-
-    If `work` fails, the message is set aside so that it cannot hold up other mail.
-    """
+    """Calls `work` on a stored message, in one transaction."""
     inbox = site.store.inbox
     if received.tries >= MOST_TRIES:
         _set_aside(site, received, f"pbem was stopped {MOST_TRIES} times while reading it.")
@@ -252,6 +240,7 @@ def _handle(site: Site, received: Received, work: Callable[[Incoming], None]) ->
             inbox.forget_try(received)
         raise
     except Exception as error:
+        # Set the message aside, so that it cannot hold up other mail.
         _set_aside(site, received, explain(site, error, may_hold_secrets=True))
         _apologise(site, received)
     finally:
@@ -259,11 +248,9 @@ def _handle(site: Site, received: Received, work: Callable[[Incoming], None]) ->
 
 
 def _apologise(site: Site, received: Received) -> None:
-    """Tells a player that their message could not be handled and has been set aside.
-
-    The message's body is not read, since it may be what caused the trouble.
-    """
+    """Tells a player that their message could not be handled and has been set aside."""
     with suppress(Exception), site.transaction():  # the same fault may well strike again
+        # Read only the headers, since the body may have caused the trouble.
         message = read_message(head_of(received.raw), received.arrived)
         incoming = Incoming(site, received, message, DIRECTIVES)
         if message.kind == "human" and incoming.seats:

@@ -1,7 +1,4 @@
-"""Checks a player's letter for things that its readers must not see, such as a password.
-
-When a line is at fault, the line's number is reported.
-"""
+"""Checks a player's letter for things that its readers must not see, such as a password."""
 
 import re
 from collections.abc import Sequence
@@ -17,10 +14,7 @@ _PLACEHOLDER = "your words"
 
 
 def with_letter(block: Block, body: Sequence[Line], table: Table) -> Block:
-    """Returns a copy of the block, with `body` added as its letter.
-
-    The copy is marked with the letter's first problem, if any, such as a password in the text.
-    """
+    """Returns a copy of the block with `body` as its letter, and with the first fault, if any."""
     body = [line for line in body if line.text.strip().lower() != _PLACEHOLDER]
     filled = [n for n, line in enumerate(body) if line.text]
     body = body[filled[0] : filled[-1] + 1] if filled else []
@@ -46,16 +40,14 @@ def faulted_at(block: Block, code: str, number: int, text: str) -> Block:
 
 
 def line_with_password(lines: Sequence[str], password: str) -> int:
-    """The number of the first line that holds the password, counting from 1, or else 0.
-
-    A password that is wrapped over two lines is found too.
-    """
+    """The number of the first line that holds the password, counting from 1, or else 0."""
     letters = _letters_of(password)
     # A short password counts only as a whole word.
     if len(letters) < 6:
         whole_word = re.compile(rf"(?i)(?<!\w){re.escape(password)}(?!\w)")
         return next((n for n, line in enumerate(lines, 1) if whole_word.search(line)), 0)
     rows = [_letters_of(line) for line in lines]
+    # Joining the rows finds a password that is wrapped over two lines.
     offset = "".join(rows).find(letters)
     for number, row in enumerate(rows if offset >= 0 else (), 1):
         if offset < len(row):

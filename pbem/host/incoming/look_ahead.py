@@ -1,7 +1,7 @@
 """Speeds up intake by hashing the next message's password in a background thread.
 
-Hashing is half the work of handling a mail of orders. The thread only fills the cache of hashes,
-and the password is still checked as usual.
+Hashing is half the work of handling a mail of orders.
+The thread only fills a cache, and the password is still checked as usual.
 """
 
 import re
@@ -24,10 +24,7 @@ class LookAhead:
         self._hashed: set[str] = set()  # each only once, or a flood of guesses would cost more
 
     def advance(self) -> None:
-        """Starts hashing the next message's password in the background.
-
-        It first waits for the previous hash to finish.
-        """
+        """Waits for the previous hash, then starts hashing the next message's password."""
         if self._thread:
             self._thread.join()
         with suppress(DamagedRow):  # the message will meet this too, and report it

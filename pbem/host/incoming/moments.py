@@ -1,7 +1,4 @@
-"""Parses a deadline that a GM typed, such as "in 2 days".
-
-It also accepts the format that pbem prints.
-"""
+"""Parses a deadline that a GM typed, such as "in 2 days", or copied from pbem's output."""
 
 import re
 from contextlib import suppress
@@ -27,20 +24,14 @@ _LOOK_LIKE_ZONES = ("sept",)
 
 
 def read_deadline(site: Site, game: Game, text: str) -> datetime:
-    """Parses a deadline that the GM typed. The time is read in the game's time zone.
-
-    If the text gives no day or no hour, the missing part is taken from the current deadline.
-    """
+    """Parses a deadline that the GM typed, in the game's time zone."""
     require_running(game)
     local = settings_of(site, game).schedule.local
     return read_moment(text, local(site.now), local(game.deadline or site.now))
 
 
 def read_moment(text: str, now: datetime, deadline: datetime) -> datetime:
-    """Parses a date and time, in the time zone of `now`.
-
-    If the text gives no day or no hour, the missing part is taken from `deadline`.
-    """
+    """Parses a date and time in `now`'s time zone. A missing day or hour comes from `deadline`."""
     words = re.sub(r"^(?:to|until|on) ", "", tidy(text[:_LONGEST]).strip("\"' .").lower())
     if span := _FROM_NOW.fullmatch(words):
         count = int(span["count"]) if span["count"].isdecimal() else 1

@@ -28,10 +28,7 @@ def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | No
 
 
 def noted_for_message(site: Site, mail: Draft, message: Message, *, is_player: bool) -> Draft:
-    """Adds notes to a reply, about any attachments or struck-out text in `message`.
-
-    Use this when `message` has no valid password.
-    """
+    """Adds notes on attachments and struck-out text, when `message` has no valid password."""
     notes = list(_attachment_notes(message, pictures=mail.kind == "unclear"))
     if any(line.with_struck and not line.quoted for lines in message.readings for line in lines):
         notes.append(Note("struck"))
@@ -40,12 +37,10 @@ def noted_for_message(site: Site, mail: Draft, message: Message, *, is_player: b
 
 
 def excerpt(text: str, password: str) -> str:
-    """The start of a line, made safe to quote in an answer.
-
-    The password is starred out, and directives are disabled so that a reply cannot trigger them.
-    """
+    """The start of a line, made safe to quote: no password, and no working directive."""
     text = _AFTER_A_DIRECTIVE.sub(r"\1...", tidy(text[: 10 * _LONGEST_EXCERPT]))
     text = without(text, [password])
+    # A reply that quotes this text must not trigger a directive.
     return defuse(text if len(text) <= _LONGEST_EXCERPT else f"{text[:_LONGEST_EXCERPT]}...")
 
 

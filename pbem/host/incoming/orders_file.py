@@ -1,7 +1,4 @@
-"""Reads a player's orders from a file, and submits, checks or corrects them.
-
-`pbem submit` and `pbem check` use this module.
-"""
+"""Reads a player's orders from a file, and submits, checks or corrects them."""
 
 from pathlib import Path
 
@@ -27,10 +24,7 @@ from pbem.store.games import Game, Player
 def submit_file(
     site: Site, name: str, handle: str, path: Path, directive: str
 ) -> tuple[Receipt, Draft]:
-    """Submits or checks a player's orders, which the GM supplies in a file.
-
-    The orders need no password, and count as newer than any that the player has already sent.
-    """
+    """Submits or checks a player's orders, which the GM supplies in a file."""
     game = find_game(site, name)
     player = find_player(site, game, handle)
     require_running(game)
@@ -40,6 +34,7 @@ def submit_file(
     filings = site.store.filings.of(game.name, turn or game.next_turn, player.handle)
     if filings and not text.strip():
         raise PbemError(f"{path} is empty. To drop the orders on file, put `; pass` in it.")
+    # These orders count as newer than any that the player has already sent.
     now = max([wall_clock(), *(filing.arrived for filing in filings)])
     directive = "amend" if amends and directive == "orders" else directive
     submission = Submission(directive=directive, lines=lines, written=now, arrived=now, turn=turn)

@@ -69,11 +69,7 @@ def pass_on(incoming: Incoming, quoted: Sequence[Block]) -> bool:
 
 
 def _seat_meant(incoming: Incoming) -> Player | None:
-    """Returns the sender's seat in the game that the message is most likely about.
-
-    If several games fit, it picks the first, but only if all have the same GMs. Returns None if no
-    seat can be picked.
-    """
+    """Returns the sender's seat in the game that the message is most likely about, or None."""
     site, subject, seats = incoming.site, incoming.message.subject.lower(), incoming.seats
     answered = site.store.outbox.sent_as(reversed(incoming.thread))
     seats = (
@@ -82,6 +78,7 @@ def _seat_meant(incoming: Incoming) -> Player | None:
         or [seat for seat in seats if not site.store.games.is_over(seat.game)]
         or seats
     )
+    # If several games fit, the first will do, provided that they all have the same GMs.
     readers = {frozenset(gm_addresses(site, seat.game)) for seat in seats}
     return seats[0] if len(readers) == 1 else None
 
@@ -94,14 +91,12 @@ def _typed_lines(incoming: Incoming) -> list[str]:
 
 
 def _shortened(lines: Sequence[str], most_words: int) -> list[str]:
-    """Cuts the lines down to `most_words` words, and to a limit on characters.
-
-    The cut is always between words, so that no part of a password is left showing.
-    """
+    """Cuts the lines down to `most_words` words, and to a limit on characters."""
     kept: list[str] = []
     words = characters = 0
     for line in lines[:_MOST_WORDS]:
         row: list[str] = []
+        # Cut only between words, so that no part of a password is left showing.
         for word in line.split():
             words, characters = words + 1, characters + len(word) + 1
             if words > most_words or characters > _LONGEST:
@@ -112,10 +107,7 @@ def _shortened(lines: Sequence[str], most_words: int) -> list[str]:
 
 
 def _answers_press(incoming: Incoming, quoted: Sequence[Block]) -> bool:
-    """Whether the message is a reply to press (a letter from another player).
-
-    Such a reply is meant for that player, not for the GM.
-    """
+    """Whether the message is a reply to press (a letter from another player)."""
     outbox = incoming.site.store.outbox
     answered = outbox.sent_as(incoming.thread[-2:-1])
     is_quoted = any(block.directive == "press" and not block.password for block in quoted)

@@ -1,6 +1,6 @@
 """Erases received mail once it is old.
 
-A hash of each message is kept for good, so that the message is never handled twice.
+A hash of each message is kept for good, so that it is never handled twice.
 """
 
 from datetime import timedelta
@@ -14,15 +14,13 @@ _BYTES_KEPT_WITHOUT = 100_000
 
 
 def mark_handled(site: Site, received: Received) -> None:
-    """Marks a message as handled, and sets how long it is kept.
-
-    A long message with no valid password is cut short, to save space.
-    """
+    """Marks a message as handled, and sets how long it is kept."""
     inbox = site.store.inbox
     is_players = inbox.is_authenticated(received.id)
     inbox.settle(received, "handled")
     inbox.keep_until(received, site.now + (_KEPT_WITH_A_PASSWORD if is_players else _KEPT_WITHOUT))
     is_needed = is_players or site.store.throttled.of_message(received.id)
+    # To save space, cut short a long message that has no valid password.
     if not is_needed and len(received.raw) > _BYTES_KEPT_WITHOUT:
         inbox.shorten(received, _BYTES_KEPT_WITHOUT)
 

@@ -36,10 +36,7 @@ _DENIALS: dict[Denial, str] = {
 
 
 def in_players_words(site: Site, error: PbemError) -> str:
-    """The text that explains an error to a player.
-
-    If the error is a mistake in game.toml, the details are mailed to the GM and left out here.
-    """
+    """The text that explains an error to a player. Details of a settings error go to the GM."""
     if isinstance(error, SettingsError):
         tell_gm(site, Topic("settings_refuse_mail"), str(error), a_day=1)
         error = Refusal("settings_broken")
@@ -61,10 +58,8 @@ def refuse(request: OpenRequest, error: PbemError) -> None:
 
 
 def _without_typed_words(reason: str) -> str:
-    """Removes the sender's own words from the text of a refusal.
-
-    Otherwise, someone who forged the From address could have us mail their words to a stranger.
-    """
+    """Removes the sender's own words from the text of a refusal."""
+    # With a forged From address, a sender could have us mail their words to a stranger.
     return _BRACKETED.sub("(...)", _QUOTED.sub("'...'", reason))
 
 
@@ -75,8 +70,7 @@ def _note_if_replayed(incoming: Incoming, what: str) -> None:
 def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     """Tells the sender that a block's seat, password or address is wrong.
 
-    Only the seat's owner is told the exact cause. If `denial` is "throttled" or "damaged", the
-    block is kept for a later try instead.
+    A "throttled" or "damaged" block is kept for a later try instead.
     """
     site = incoming.site
     if denial == "damaged":
@@ -90,7 +84,7 @@ def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     incoming.log(what)
     _note_if_replayed(incoming, what)
     is_owner = player is not None and bool(incoming.registered(player))
-    cause = denial if is_owner else "seat"
+    cause = denial if is_owner else "seat"  # only the seat's owner is told the exact cause
     seats = seats_of_sender(incoming)
     # Past the hour's limit, an answer would tell a guesser at once that the guess was wrong.
     if is_owner or not (player and incoming.released and is_throttled(site, incoming.lane(player))):
@@ -128,10 +122,7 @@ def _put_off(incoming: Incoming, block: Block, player: Player) -> None:
 
 
 def wait_for_mending(incoming: Incoming, block: Block, damage: str) -> None:
-    """Stores a block for later because its game is damaged, and tells the sender.
-
-    The message's other blocks are handled as usual.
-    """
+    """Stores a block for later because its game is damaged, and tells the sender."""
     _keep(incoming, block, DAMAGED)
     if not (incoming.released and incoming.released.lane == DAMAGED):
         incoming.log(f"#{block.directive} for {block.game} waits, as {damage.rstrip('.')}")
@@ -154,10 +145,7 @@ def _keep(incoming: Incoming, block: Block, lane: str, password_hash: str = "") 
 
 
 def explain_not_obeyed(incoming: Incoming, block: Block) -> None:
-    """Tells the GM and the player that a valid block was ignored.
-
-    It was ignored because the message looked machine-sent, like an out-of-office reply.
-    """
+    """Tells the GM and the player that a valid block was ignored, as its mail looked automatic."""
     site, sender, sign = incoming.site, incoming.message.sender, incoming.message.robot_sign
     topic = Topic("not_obeyed", block.game, block.player)
     tell_gm(site, topic, sender=sender, directive=block.directive)
@@ -191,10 +179,8 @@ def explain_no_block(incoming: Incoming, quoted: Sequence[Block]) -> None:
 
 
 def _whose(player: Player | None) -> str:
-    """The phrase " for HANDLE in GAME" for the log, or "" if the player is unknown.
-
-    An unknown handle is never logged, as it may be a password typed in the wrong place.
-    """
+    """The phrase " for HANDLE in GAME" for the log, or "" if the player is unknown."""
+    # An unknown handle is never logged, as it may be a password typed in the wrong place.
     return f" for {player.handle} in {player.game}" if player else ""
 
 

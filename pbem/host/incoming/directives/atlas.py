@@ -1,6 +1,6 @@
 """#atlas: mails the player their atlas, with a link if the atlas is published.
 
-`#atlas ALWAYS` attaches the atlas to every report from then on. `#atlas STOP` turns that off.
+`#atlas ALWAYS` attaches it to every report, until `#atlas STOP`.
 """
 
 from pbem.host.incoming.auth import PLAYER, Request

@@ -1,7 +1,4 @@
-"""#away: the player announces a holiday.
-
-The last day is required, and the first day is optional.
-"""
+"""#away: the player announces a holiday."""
 
 from pbem.host.incoming.auth import PLAYER, Request
 from pbem.host.incoming.days import is_readable, read_holiday

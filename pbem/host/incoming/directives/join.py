@@ -1,7 +1,4 @@
-"""#join: asks for a seat in a game.
-
-The answer to #help shows a ready-made #join line for each game that is open to new players.
-"""
+"""#join: asks for a seat in a game."""
 
 from pbem.core.ruleset import Wish
 from pbem.host.incoming.auth import ANYONE, OpenRequest, is_verified

@@ -49,10 +49,7 @@ def _submit(request: Request, written: datetime) -> Receipt:
 
 
 def _note_rivals(request: Request, rivals: list[Rival], receipt: Receipt) -> None:
-    """Notes on the receipt which block of orders was filed, if the mail held several.
-
-    `rivals` describes the mail's other blocks for the same turn.
-    """
+    """Notes on the receipt which block was filed, if the mail held several for the same turn."""
     replaces = receipt.result == "filed" and not receipt.amends
     undivided = [rival for rival in rivals if not rival.is_divided]
     if any(not rival.is_above and rival.directive == "orders" for rival in undivided):

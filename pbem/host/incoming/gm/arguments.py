@@ -1,7 +1,6 @@
 """Reads the arguments of a command that a GM sends by mail.
 
-The arguments may be typed on a phone or copied from the shell. An unknown word raises ValueError,
-so a command is never half obeyed.
+An unknown word raises ValueError, so a command is never half obeyed.
 """
 
 import re

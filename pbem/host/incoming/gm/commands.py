@@ -1,6 +1,6 @@
 """The commands that a GM can send in a #gm block.
 
-Each calls the same action as the matching shell command, and returns text for the answer.
+Each calls the same action as its shell command, and returns text for the answer.
 """
 
 from collections.abc import Callable
@@ -65,14 +65,12 @@ class Desk:
         return self.site.templates().render(f"host/terminal/{name}.txt", **context).strip()
 
     def standing(self) -> str:
-        """Describes the game's current turn and deadline, for the answer to the GM.
-
-        The text holds no secrets, so it is safe for a GM who also plays.
-        """
+        """Describes the game's current turn and deadline, for the answer to the GM."""
         site, game = self.site, self.game
         if game.phase == "forming":
             return Refusal("not_started", game=game.name).worded(site.templates())
         locked = orders_are_locked(site, game)
+        # This must hold no secrets, since the GM may also be a player.
         return self.page("standing", status=status.game_status(site, game), locked=locked)
 
     def mailed(self, send: Callable[[], list[Player]]) -> str:

@@ -1,6 +1,6 @@
 """Carries out a GM's mailed commands and answers them.
 
-A command that is hard to undo is held until the GM confirms it by reply.
+A command that is hard to undo waits until the GM confirms it.
 """
 
 from collections.abc import Sequence
@@ -42,10 +42,7 @@ class Result(NamedTuple):
 
 
 def obey(request: GmRequest) -> None:
-    """Carries out the commands of a #gm block, and mails the GM the results.
-
-    If a command needs confirming, that command and all later ones wait for the GM's reply.
-    """
+    """Carries out a #gm block's commands, or holds them for confirming, and answers the GM."""
     site, incoming, block = request.site, request.incoming, request.block
     desk = Desk(site, request.game.name, request.address, incoming.directives)
     if not incoming.released:  # a block that waited and was sent again must not be done twice
@@ -82,10 +79,7 @@ def _commands_in(request: GmRequest) -> list[Command | BadLine]:
 def _do_or_hold(
     desk: Desk, commands: Sequence[Command | BadLine]
 ) -> tuple[list[Result], list[Command]]:
-    """Carries out the GM's commands up to the first one that needs confirming.
-
-    Returns the results so far, and the commands that are held until the GM confirms them.
-    """
+    """Carries out commands until one needs confirming. Returns (results, held commands)."""
     results: list[Result] = []
     held: list[Command] = []
     has_failed = False
@@ -126,14 +120,12 @@ def _require_allowed(desk: Desk, command: Command) -> None:
 
 
 def _refusal_to_hold(desk: Desk, command: Command, *, is_tried: bool) -> Result | None:
-    """Checks a command before the GM is asked to confirm it. Returns its failure, or None.
-
-    If `is_tried` is True, the command also gets a trial run, which is then undone.
-    """
+    """Checks a command before the GM is asked to confirm it. Returns its failure, or None."""
     verb = VERBS[command.verb]
     try:
         _require_allowed(desk, command)
         if is_tried:
+            # Whatever the trial run changes is undone.
             with desk.site.trial():
                 (verb.check or verb.act)(desk, command)
     except StoreError:
@@ -173,10 +165,7 @@ def _answer(
 
 
 def _stamp(desk: Desk) -> str:
-    """Returns a string that changes with each turn, edit, rollback or restore from backup.
-
-    If the string changes before the GM confirms a command, the command is refused.
-    """
+    """Returns a string that changes with each turn, edit, rollback or restore from backup."""
     store, game = desk.site.store, desk.game
     entries, restored = store.history.count(game.name), memos.RESTORED.get(store)
     return f"{game.phase} {game.turn} {game.attempt} {entries} {restored}"
@@ -204,7 +193,7 @@ def refuse_reply(desk: Desk, refusal: Refusal, thread: Sequence[str]) -> None:
 def carry_out_confirmed(site: Site, directives: Table) -> None:
     """Carries out the commands that GMs have confirmed.
 
-    Call this after all waiting mail is handled, so that a "run" command sees everybody's orders.
+    Call this after all waiting mail is handled, so that "run" sees everybody's orders.
     """
     for held in site.store.gms.confirmed():
         topic = Topic("gm_commands_failed", held.game)
@@ -217,14 +206,11 @@ def carry_out_confirmed(site: Site, directives: Table) -> None:
 
 
 def _carry_out(site: Site, held: HeldCommands, directives: Table) -> None:
-    """Carries out confirmed commands until one fails, and mails the GM the results.
-
-    If the game has changed since the GM sent the commands, they are all refused.
-    """
+    """Carries out confirmed commands until one fails, and mails the GM the results."""
     desk = Desk(site, held.game, held.address, directives)
     with site.transaction():
         site.store.gms.forget(held)
-        if held.stamp != _stamp(desk):
+        if held.stamp != _stamp(desk):  # the game has changed since the commands were sent
             refuse_reply(desk, Refusal("gm_stale"), held.thread)
             return
         site.log(f"{held.game}: {held.address} confirmed commands by mail.")

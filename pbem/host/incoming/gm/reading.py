@@ -62,10 +62,7 @@ class _Reader:
         return bool(row) and was_full(above, row) and len(above) <= _WIDEST_WRAP
 
     def unwrapped(self, first: int) -> tuple[str, int]:
-        """Rejoins a line that a mail program wrapped, starting at row `first`.
-
-        Returns (whole line, index of the next row).
-        """
+        """Rejoins the wrapped line at row `first`. Returns (whole line, index of the next row)."""
         after = first + 1
         while (
             after < len(self.rows)
@@ -76,10 +73,7 @@ class _Reader:
         return " ".join(self.rows[first:after]), after
 
     def may_be_cut_at(self, position: int) -> bool:
-        """Whether row `position` might continue the text of the command above it.
-
-        If so, ending the command before this row could lose some of the GM's words.
-        """
+        """Whether row `position` might continue the text of the command above it."""
         if position == len(self.rows) or not (row := self.rows[position]):
             return False
         verb, _ = self.split(row)
@@ -91,10 +85,7 @@ class _Reader:
         return is_prose and not row.startswith(";") and not closest(verb, VERBS)
 
     def read(self, first: int) -> tuple[Command | Refusal, int]:
-        """Reads the command that starts at row `first`.
-
-        Returns (command, index of the next row). For a bad command, a Refusal takes its place.
-        """
+        """Reads the command at row `first`. Returns (command or Refusal, index of the next row)."""
         verb, _ = self.split(self.rows[first])
         if verb not in VERBS:
             return Refusal("gm_unknown", hint=did_you_mean(verb, VERBS)), self.unwrapped(first)[1]
@@ -123,10 +114,7 @@ class _Reader:
 def read_commands(
     block: Block, handles: Collection[str], other_passwords: Collection[str] = ()
 ) -> Iterator[Command | BadLine]:
-    """Parses the commands in a #gm block.
-
-    A command that contains one of the GM's passwords is refused.
-    """
+    """Parses the commands in a #gm block."""
     passwords = [block.password, *other_passwords]
     rows = [tidy(line) for line in block.lines]
     reader, position = _Reader(rows, block.game, handles), 0

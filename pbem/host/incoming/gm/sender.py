@@ -1,7 +1,4 @@
-"""Checks that a #gm block comes from one of the game's GMs.
-
-It also refuses mail that is automatic, too old, or a possible repeat.
-"""
+"""Checks that a #gm block comes from one of the game's GMs, and is not automatic or stale."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -32,13 +29,11 @@ class GmRequest(OpenRequest):
 
 
 def gm_account(incoming: Incoming, block: Block) -> Player | None:
-    """Returns a stand-in Player for the sender if they are this game's GM, or else None.
-
-    The stand-in lets us count a GM's wrong passwords in the same way as a player's.
-    """
+    """Returns a stand-in Player for the sender if they are this game's GM, or else None."""
     gm = block.player == _AS_HANDLE and find_gm(incoming.site, block.game, incoming.message.sender)
     if not gm:
         return None
+    # With a stand-in, a GM's wrong passwords are counted just like a player's.
     return Player(
         game=gm.game,
         handle=_AS_HANDLE,
@@ -55,11 +50,7 @@ def is_genuine(incoming: Incoming) -> bool:
 
 
 def require_fresh(incoming: Incoming, fingerprint: str) -> None:
-    """Refuses a GM's message if it is automatic, too old, or may have been obeyed already.
-
-    To catch repeats, it records the message's id with `fingerprint`, which is a block's hash or a
-    confirmation code.
-    """
+    """Refuses a GM's message if it is automatic, too old, or may have been obeyed already."""
     site, message, received = incoming.site, incoming.message, incoming.received
     if message.kind != "human":
         raise Refusal("gm_automatic")
@@ -74,6 +65,7 @@ def require_fresh(incoming: Incoming, fingerprint: str) -> None:
     ):
         note_not_replayed(site, received, message.sender, "a GM's commands are never done again")
         raise Refusal("gm_replayed", days=_OLDEST.days)
+    # Remember the message, so that a repeat of it is refused.
     site.store.inbox.remember([mark])
 
 
