@@ -19,10 +19,7 @@ class Articles(Queries):
         self.db.save("articles", article)
 
     def of(self, game: str, turn: int, *, or_later: bool = False) -> list[Article]:
-        """Returns the gazette articles for a turn, sorted by their text.
-
-        If `or_later` is true, the articles for later turns are included.
-        """
+        """Returns the gazette articles for a turn, sorted by their text."""
         turns = "turn >= ?" if or_later else "turn = ?"
         # Sorting by time of arrival would hint at who wrote each article.
         source = f"articles WHERE game = ? AND {turns} ORDER BY text, anonymous"

@@ -29,7 +29,7 @@ class StoreError(PbemError):
 class DamagedRow(Exception):
     """Raised when one stored row cannot be decoded.
 
-    It is deliberately not a PbemError, so that its text is never mailed to a player.
+    It is not a PbemError, so that its text is never mailed to a player.
     """
 
 
@@ -69,10 +69,7 @@ class Database:
 
     @contextmanager
     def decoding(self, what: str) -> Iterator[None]:
-        """Wraps code that decodes stored values, and turns its failures into DamagedRow.
-
-        `what` names the value in the error message, for example "turn 3 of alpha".
-        """
+        """Wraps code that decodes stored values, and turns its failures into DamagedRow."""
         try:
             yield
         except (ValueError, TypeError, LookupError, zlib.error) as error:
@@ -141,8 +138,7 @@ class Database:
     def save(self, table: str, record: Struct, **more: object) -> int:
         """Inserts the record, or updates the row that has the same key.
 
-        `more` gives values for columns that the record lacks. A record whose `id` is 0 is inserted
-        with a new id, which is returned.
+        A record whose `id` is 0 gets a new id, which is returned.
         """
         row = structs.asdict(record) | more
         if row.get("id") == 0:
@@ -157,10 +153,7 @@ class Database:
         return self._keys[table]
 
     def copy_to(self, path: Path) -> None:
-        """Copies the database to one file.
-
-        The copy is consistent even if the database is in use.
-        """
+        """Makes a consistent copy of the database in one file, even while it is in use."""
         try:
             path.touch(0o600)
             with closing(sqlite3.connect(path)) as copy:

@@ -77,10 +77,7 @@ class Games(Queries):
         return self._survey("phase = 'running'")[0]
 
     def damaged(self) -> dict[str, str]:
-        """Describes the damage to each damaged game, keyed by the game's name.
-
-        A game is damaged if its own row, its players or its latest history entry cannot be read.
-        """
+        """Returns {name: error} for games whose row, players or latest entry cannot be read."""
         return self._survey("1")[1]
 
     def damage_of(self, name: str) -> str:
@@ -91,10 +88,8 @@ class Games(Queries):
         return list(self._names("1").values())
 
     def next_turn_of(self, name: str) -> int | None:
-        """Returns the number of the game's next turn, or None if there is no such game.
-
-        It works even if the game's other columns are damaged.
-        """
+        """Returns the number of the game's next turn, or None if there is no such game."""
+        # Read only this column, as the others may be damaged.
         sql = "SELECT CAST(turn AS INTEGER) + 1 FROM games WHERE name = ?"
         return next(iter(self.db.column(sql, name)), None)
 
@@ -147,10 +142,7 @@ class Players(Queries):
         return self.db.select(Player, "players WHERE game = ? ORDER BY rowid", game)
 
     def with_addresses(self) -> list[Player]:
-        """Returns every player who has an email address, in any game.
-
-        A player whose database row is damaged is left out.
-        """
+        """Returns the players of all games who have an email address, skipping damaged rows."""
         with suppress(DamagedRow):
             return self.db.select(Player, "players WHERE addresses != '[]' ORDER BY rowid")
         players = []

@@ -50,11 +50,9 @@ class Entry(Struct, kw_only=True):
 
 
 class Milestone(Struct, frozen=True):
-    """A short summary that identifies a history entry: its id, turn, kind and time.
+    """A short summary that identifies a history entry."""
 
-    The id alone is not enough, because ids may be reused after a restore from a backup.
-    """
-
+    # The id alone is not enough, because ids may be reused after a restore from a backup.
     id: int
     turn: int
     kind: Kind
@@ -78,10 +76,7 @@ class History(Queries):
         return self.db.select(Milestone, "history WHERE game = ? AND NOT undone ORDER BY id", game)
 
     def standing(self, game: str, turn: int) -> list[Entry]:
-        """Returns a turn's history entries, except any that were rolled back.
-
-        The turn itself comes first, then any edit, join or ending that followed it.
-        """
+        """Returns a turn's history entries, oldest first, except any that were rolled back."""
         source = "history WHERE game = ? AND turn = ? AND NOT undone ORDER BY id"
         self.latest_id(game, turn)  # raises if the turn is missing
         return self.db.select(Entry, source, game, turn)
@@ -105,10 +100,7 @@ class History(Queries):
         self.db.run("UPDATE history SET reopened = 1 WHERE game = ? AND turn > ?", game, turn)
 
     def latest_id(self, game: str, turn: int) -> int:
-        """Returns the id of the last entry for `turn` that has not been rolled back.
-
-        That entry holds the game's state after the turn and any edits.
-        """
+        """Returns the id of the last entry for `turn` that has not been rolled back."""
         sql = "SELECT max(id) FROM history WHERE game = ? AND turn = ? AND NOT undone"
         entry_id: int | None = self.db.column(sql, game, turn)[0]
         with self.db.decoding(f"turn {turn} of {game}"):

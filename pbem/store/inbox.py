@@ -64,9 +64,9 @@ class Inbox(Queries):
         self.db.run(sql, message.id, game, player, turn)
 
     def of_seat(self, game: str, player: str) -> Iterator[tuple[Received, int]]:
-        """Yields the stored messages that contained this player's password, oldest first.
+        """Yields (message, turn) for stored mail that held this player's password, oldest first.
 
-        Each is paired with the turn that it was about. A message about two turns is yielded twice.
+        A message about two turns is yielded twice.
         """
         sql = "SELECT message, turn FROM inbox_seats WHERE game = ? AND player = ? ORDER BY 1, 2"
         for number, turn in self.db.rows(sql, game, player):

@@ -1,8 +1,4 @@
-"""Stores each player's vote and WAIT request for a turn, hidden from other players.
-
-WAIT stops the turn from running early. A flag, also hidden, records whether the player's latest
-orders had bad lines.
-"""
+"""Stores each player's vote and WAIT request for a turn, hidden from other players."""
 
 from datetime import datetime
 
@@ -17,8 +13,8 @@ class Intent(Struct, kw_only=True):
     player: str
     vote: str = ""
     voted: datetime | None = None  # when the vote was written
-    waits: datetime | None = None  # when WAIT was written
-    has_bad_lines: bool = False  # in the latest block
+    waits: datetime | None = None  # when WAIT was written, to stop the turn running early
+    has_bad_lines: bool = False  # in the latest block; hidden from other players
     changed: datetime | None = None  # when the latest block was answered
 
 

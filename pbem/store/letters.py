@@ -1,7 +1,4 @@
-"""Stores the letters that players send each other.
-
-When a player later quotes a letter, the quotation can be checked against the original.
-"""
+"""Stores the letters that players send each other, so that quotations can be checked."""
 
 from msgspec import Struct
 

@@ -1,8 +1,4 @@
-"""Stores outgoing mail.
-
-A message's text is erased once it is sent or withdrawn. A few kinds of sent mail keep their text,
-because the GM may need it to settle a dispute.
-"""
+"""Stores outgoing mail, and erases most messages' text once they are sent or withdrawn."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -20,7 +16,8 @@ _Moment = Annotated[datetime, Meta(tz=True)]
 # Spelt as in the index outbox_unsent. It also finds a row whose state is damaged.
 _UNSENT = "state NOT IN ('sent', 'refused', 'withdrawn')"
 
-# The kinds whose text is kept once they are sent. None of them ever holds a password.
+# Sent mail of these kinds keeps its text, as the GM may need it to settle a dispute.
+# None of them ever holds a password.
 _KEPT_FOR_RULINGS = frozenset(
     {"receipt", "refused", "press", "press-sent", "article-filed", "passed-on", "told", "corrected"}
 )
@@ -64,10 +61,7 @@ class Damaged(NamedTuple):
 
 
 class Outbox(Queries):
-    """The table of outgoing mail.
-
-    Methods that list mail skip damaged rows, so that one bad row does not stop the other mail.
-    """
+    """The table of outgoing mail."""
 
     def save(self, mail: Outgoing) -> None:
         self.db.save("outbox", mail)
@@ -127,6 +121,7 @@ class Outbox(Queries):
         source = f"outbox WHERE {condition} ORDER BY +id"
         with suppress(DamagedRow):
             return self.db.select(Outgoing, source, *values)
+        # Skip damaged rows, so that one bad row does not stop the other mail.
         mails = []
         for number in self.db.column(f"SELECT id FROM {source}", *values):
             with suppress(DamagedRow):
@@ -143,10 +138,7 @@ class Outbox(Queries):
         )
 
     def charged(self, allowance: str, since: datetime) -> list[datetime]:
-        """Returns the due time of each message that counts against the rate limit `allowance`.
-
-        It leaves out withdrawn mail, and mail that was due at or before `since`.
-        """
+        """Returns the due times after `since` of mail that counts against a rate limit."""
         sql = (
             "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? "
             "AND due = strftime('%Y-%m-%dT%H:%M:%S+00:00', due) ORDER BY due"  # not damaged

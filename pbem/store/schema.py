@@ -167,13 +167,11 @@ _TITLES_IN_FORMAT_1 = {
 
 
 def _topic_for(title: str) -> str | None:
-    """Converts an alarm's title (database format 1) to its key (format 2).
-
-    The key has the form CODE:GAME:PLAYER:DETAIL. An unknown title gives None.
-    """
+    """Converts an alarm's title (database format 1) to its key (format 2)."""
     parts = {part: rf"(?P<{part}>\S*)" for part in ("game", "player", "detail")}
     for code, pattern in _TITLES_IN_FORMAT_1.items():
         if match := re.fullmatch(pattern.format(**parts), title):
+            # The key is CODE:GAME:PLAYER:DETAIL.
             return ":".join([code, *(match.groupdict().get(part, "") for part in parts)])
     return None
 

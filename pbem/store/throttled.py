@@ -40,10 +40,7 @@ class ThrottledBlocks(Queries):
         return self.db.select(ThrottledBlock, source, game, DAMAGED)
 
     def messages_for(self, game: str) -> list[int]:
-        """Returns the ids of messages whose blocks for this game are waiting to be handled.
-
-        The oldest comes first.
-        """
+        """Returns the ids of messages that have blocks waiting for this game, oldest first."""
         sql = "SELECT message FROM throttled_blocks WHERE game = ? GROUP BY 1 ORDER BY min(id)"
         return self.db.column(sql, game)
 

@@ -96,8 +96,7 @@ class Turn(Adjudication[State]):
     def obey(self, handlers: Mapping[type[Order], Handler], retry: Collection[str] = ()) -> None:
         """Carries out the waiting orders, by calling the handler for each order's type.
 
-        If a handler returns a reason, the order fails. But if the reason's code is in `retry`, the
-        order goes on waiting.
+        A handler returns a reason if its order cannot be carried out.
         """
         for faction in self.factions:
             for order in self.take(faction, *handlers):
@@ -119,12 +118,10 @@ class Turn(Adjudication[State]):
     def acting_by_lot(
         self, step: str, *kinds: type[AnAction]
     ) -> list[tuple[Faction, Character, AnAction]]:
-        """Returns a shuffled list of the characters who have one of these kinds of action.
-
-        `step` labels the dice, so that each step of the turn shuffles differently.
-        """
+        """Returns a shuffled list of the characters who have one of these kinds of action."""
         actors = self.acting(*kinds)
         # Each character rolls his own dice, so one player's orders cannot reshuffle the others.
+        # `step` makes each step of the turn shuffle differently.
         return sorted(actors, key=lambda actor: self.dice(step, actor[1].key).die(2**32))
 
     def tell(self, event: Event, *players: str) -> None:
@@ -167,23 +164,18 @@ class Turn(Adjudication[State]):
         return factions[a].stances.get(b) == factions[b].stances.get(a) == "ally"
 
     def hostile(self, a: str, b: str, at: Place) -> bool:
-        """Whether the armies of the owners `a` and `b` would fight each other in a region.
-
-        A neutral town's garrison fights only the factions that have provoked it.
-        """
+        """Whether the armies of the owners `a` and `b` would fight each other in a region."""
         factions = self.state.factions
         if a in factions and b in factions:
             return "enemy" in (factions[a].stances.get(b), factions[b].stances.get(a))
         player, other = (a, b) if a in factions else (b, a)
         if player not in factions or not other:
             return a != b and a in WILD and b in WILD
+        # A neutral town's garrison fights only the factions that have provoked it.
         return other != GARRISON or at in factions[player].feuds
 
     def peace_forbids_war(self, by: str, against: str) -> bool:
-        """Whether an agreed peace would stop `by` from going to war with `against` next turn.
-
-        A faction that is dominating the game is not protected by any peace.
-        """
+        """Whether an agreed peace would stop `by` from going to war with `against` next turn."""
         if self.state.domination and self.state.domination.faction == against:
             return False
         return self.state.factions[by].peace_until.get(against, 0) > self.number
@@ -265,12 +257,9 @@ class Turn(Adjudication[State]):
         self.tracks[army.key] += [Army(army.owner, army.id, at, stacks, army.name) for at in places]
 
     def remove_character(self, character: Character) -> None:
-        """Removes a character from his faction.
-
-        If he was the leader, a new leader is chosen at the end of the turn.
-        """
         faction = self.state.factions[character.owner]
         del faction.characters[character.id]
         self.actions.pop(character.key, None)
         if faction.leader == character.id:
+            # A new leader is chosen at the end of the turn.
             faction.leader = ""

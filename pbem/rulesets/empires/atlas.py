@@ -1,7 +1,4 @@
-"""Describes Empires' places, pieces, battles and possible orders for the atlas.
-
-All of a power's armies in one place are shown as a single piece. So are all its fleets there.
-"""
+"""Describes Empires' places, pieces, battles and possible orders for the atlas."""
 
 from collections.abc import Iterator
 from typing import get_args

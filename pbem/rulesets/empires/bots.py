@@ -1,6 +1,6 @@
 """A bot that values everything in victory points (VP), and buys whatever is worth most.
 
-The bot also plays for absent players, so it never disbands a unit or gives gold away.
+It also plays for absent players, so it never disbands a unit or gives gold away.
 """
 
 from collections import Counter
@@ -77,10 +77,7 @@ class Plan:
         self.taste = {name: 0.9 + dice("taste").die(200) / 1000 for name in names}
 
     def token_worth(self, theatre: str, gainer: str, loser: str) -> float:
-        """Estimates the bot's gain, in victory points, if `gainer` takes a token from `loser`.
-
-        The result is negative if the bot would be worse off.
-        """
+        """Estimates the bot's gain or loss, in VP, if `gainer` takes a token from `loser`."""
         table, held = self.rules.theatres[theatre], held_in(self.board, theatre)
         after = held | {gainer: held[gainer] + 1, loser: held[loser] - 1}
         vp = self._standing(theatre, after) - self._standing(theatre, held)
@@ -133,10 +130,7 @@ class Plan:
                     yield Strike(worth, theatre, target, levies)
 
     def _levies(self, force: Force) -> list[Levy]:
-        """Lists the armies or fleets that the bot could move or build, cheapest first.
-
-        Here a unit's cost is in victory points, not gold.
-        """
+        """Lists the armies or fleets that the bot could move or build, lowest cost in VP first."""
         price, net = self.rules.prices.of(force), budget(self.rules, self.board, self.me).net
         # A new unit costs fewer VP the more gold the bot expects to have.
         means = self.gold + net * min(self.turns_left, PLANNING)
@@ -157,7 +151,7 @@ class Plan:
     ) -> Iterator[list[Levy]]:
         """Yields each group of units that the bot could send to attack in the theatre.
 
-        Units are taken from the start of `armies` and `fleets`, which list the cheapest first.
+        `armies` and `fleets` must list the cheapest first.
         """
         own, kind = self.board[theatre][self.me], self.rules.theatres[theatre].kind
         armies = [levy for levy in armies if levy.source != theatre]
@@ -177,10 +171,7 @@ class Plan:
         return self.rules.combat.chance(lead)
 
     def _guard_worth(self, place: str, guards: int) -> float:
-        """Returns how many victory points one more guarding army is worth in `place`.
-
-        `guards` is the number of armies that already guard the bot's tokens there.
-        """
+        """Returns the worth, in VP, of adding one army to the `guards` already in `place`."""
         if not self.board[place][self.me].tokens:
             return 0
         combat, lead = self.rules.combat, RAIDERS - guards

@@ -24,11 +24,9 @@ def forecast(view: View, orders: Sequence[Order]) -> Forecast:
 
 
 def odds_of(turn: Turn, power: str, order: Attack) -> Reason:
-    """Works out the odds that an attack wins a control token, and returns them for the forecast.
-
-    It assumes that the rival moves no units, accepts a fight at sea, and gets no aid from others.
-    """
+    """Returns a forecast line giving the chance that an attack wins a control token."""
     combat, theatre = turn.rules.combat, turn.board[order.theatre]
+    # Assume that the rival moves no units, accepts a fight at sea, and gets no aid.
     ours, theirs = theatre[power], theatre[order.target]
     declines = order.theatre in turn.state.powers[power].declines
     if ours.fleets and theirs.fleets and not declines:

@@ -19,10 +19,8 @@ _IMPOSSIBLE = (
 
 
 def names(view: View, orders: Sequence[Order]) -> Iterator[Name]:
-    """Yields each name that the power can use in orders, as (kind, name, text to write).
-
-    The kinds, such as "place", match grammar/empires.toml.
-    """
+    """Yields each name that the power can use in orders, as (kind, name, text to write)."""
+    # The kinds, such as "place", must match grammar/empires.toml.
     yield from (("place", place, place) for place in view.board)
     yield "power", NEUTRAL, NEUTRAL
     for handle, power in view.powers.items():

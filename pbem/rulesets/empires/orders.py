@@ -1,6 +1,6 @@
-"""Defines the order types of Empires, and builds orders from parsed lines.
+"""Defines Empires' orders, and builds them from lines parsed by grammar/empires.lark.
 
-The grammar is in grammar/empires.lark. An order's `count` is None if the player wrote ALL.
+An order's `count` is None if the player wrote ALL.
 """
 
 from typing import Any

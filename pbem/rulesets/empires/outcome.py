@@ -9,10 +9,7 @@ from pbem.rulesets.empires.state import Board, State, theatres
 
 
 def prizes(theatre: Theatre, held: Mapping[str, int]) -> dict[str, int]:
-    """Returns the victory points that each power wins in a theatre.
-
-    `held` gives each power's number of control tokens there.
-    """
+    """Returns the victory points that each power wins in a theatre, given the tokens `held`."""
     first, second = theatre.prizes
     ranks = {power: (count,) for power, count in held.items() if count and power != NEUTRAL}
     ahead = leaders(ranks)

@@ -1,7 +1,4 @@
-"""Describes how to draw the board, with a card for each place.
-
-Each card takes the colour of the power that has the most control tokens in that place.
-"""
+"""Describes how to draw the board, with a card for each place."""
 
 from collections.abc import Iterable, Mapping
 
@@ -54,10 +51,7 @@ def world_picture(state: State) -> Picture:
 
 
 def cards(board: Board) -> dict[str, Point]:
-    """Returns the column and row at which each place's card is drawn.
-
-    The place called Home gets a card only while some power has units there.
-    """
+    """Returns the column and row at which each place's card is drawn."""
     anyone_home = any(there.armies or there.fleets for there in board[HOME].values())
     places = [*theatres(board), HOME] if anyone_home else theatres(board)
     return {place: (n % _COLUMNS, n // _COLUMNS) for n, place in enumerate(places)}

@@ -36,10 +36,7 @@ class Combat(Table, frozen=True):
     naval_support: Count
 
     def chance(self, lead: int) -> float:
-        """Returns a side's chance of winning a combat. A tie does not count as a win.
-
-        `lead` is the side's total minus the enemy's total, before the dice are added.
-        """
+        """Returns the chance that a side wins outright, given its `lead` before the dice."""
         return _chance(lead, self.die)
 
 

@@ -26,15 +26,14 @@ class Turn(Adjudication[State]):
     def granted(self, power: str, kind: type[Order]) -> int:
         """Returns how much a power has done this turn with one kind of order.
 
-        For example, with `Build` it is the number of units built. The `cut` method keeps this
-        total.
+        For example, with `Build` it is the number of units built.
         """
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:
         """Returns `asked`, cut down to the lowest limit, and adds the result to `granted`.
 
-        Each limit is (most allowed, reason). If the order is cut, the player is told the reason.
+        If the order is cut, the player is told that limit's reason.
         """
         most, why = min(limits, key=lambda limit: limit[0])
         # `asked` is None if the player wrote ALL. That gets the lowest limit, or fails if it is 0.
@@ -59,10 +58,7 @@ class Turn(Adjudication[State]):
         return self.check_place(power, order, place)
 
     def check_rival(self, power: str, order: Order, name: str, *also: str) -> bool:
-        """Returns whether `name` is another power. If not, the order is reported as failed.
-
-        `also` gives extra names to accept, such as NEUTRAL.
-        """
+        """Returns whether `name` is another power or is in `also`. If not, the order fails."""
         rivals = [other for other in (*self.state.powers, *also) if other != power]
         if name == power:
             self.fail(power, order, because("yourself"))

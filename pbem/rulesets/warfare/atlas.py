@@ -50,8 +50,7 @@ def _piece(view: View, piece: Piece) -> atlas.Piece:
 def _battle(view: View, fight: Fight, following: object) -> atlas.Battle:
     """Describes a fight as a Battle for the atlas.
 
-    `following` is the event that comes after the fight in the view. If the player may see the dice
-    rolls, that event holds them.
+    `following` is the next event in the view, which may hold the dice rolls.
     """
     # Only the two nations that fought are told the dice.
     throws = following.throws if isinstance(following, Throws) else []
@@ -95,11 +94,7 @@ def choices(view: View) -> Choices:
 
 
 def _tree(view: View, land: Land, unit: Unit) -> tuple[dict[str, Step], dict[str, atlas.Text]]:
-    """Returns the unit's routes for the atlas, and warnings for routes that may be blocked.
-
-    Both dicts are keyed by destination. Only a route's last step is stored: follow the steps back
-    to the unit to get the whole route.
-    """
+    """Returns the unit's routes and their warnings for the atlas, both keyed by destination."""
 
     def exits(at: Square) -> list[tuple[Square, int]]:
         near = land.around[at].values() if land.is_open(at) else ()
@@ -112,6 +107,7 @@ def _tree(view: View, land: Land, unit: Unit) -> tuple[dict[str, Step], dict[str
         if steps > _FURTHEST:
             break
         if steps:
+            # Only a route's last step is stored. Follow the steps back to get the whole route.
             tree[as_text(at)] = Step(as_text(before), view.turn + steps)
             if as_text(before) in held_up:
                 held_up[as_text(at)] = held_up[as_text(before)]
@@ -139,15 +135,12 @@ def _strikes(turn: Turn, land: Land, piece: Piece) -> Iterator[Option]:
 def _approaches(
     view: View, turn: Turn, land: Land, unit: Unit, held_up: dict[str, atlas.Text]
 ) -> Iterator[Option]:
-    """Yields atlas options that move the unit next to a nearby enemy.
-
-    Each option shows the odds of attacking that enemy. Squares in `held_up` are not offered,
-    because the way to them may be blocked.
-    """
+    """Yields atlas options that move the unit next to a nearby enemy."""
     for target in land.pieces.values():
         odds = odds_of(turn, unit, target)
         if odds and 1 < land.distance(unit.at, target.at) <= _FURTHEST_TARGET:
             way = land.route(unit.at, target.at)[:-1]
+            # The way to a square in `held_up` may be blocked.
             if way and len(way) <= _FURTHEST and as_text(way[-1]) not in held_up:
                 yield Option(
                     label=words("approach", target=target),

@@ -58,23 +58,16 @@ class Fight(Event, frozen=True):
 
 
 class Throws(Event, frozen=True):
-    """The dice that were thrown in the Fight event just before this one.
-
-    Each throw is a pair: (the attacker's dice, the defender's dice). There is more than one throw
-    if a tie had to be thrown again.
-    """
+    """The dice that were thrown in the Fight event just before this one."""
 
     attacker: str
     defender: str
+    # Each throw is (attacker's dice, defender's dice). A tie is thrown again.
     throws: list[tuple[list[int], list[int]]]
 
 
 class Enlisted(Event, frozen=True):
-    """The event of a nation gaining an army in a fight.
-
-    A fort's garrison becomes an army when it wins an attack. An attacker who loses to a priest
-    becomes an army of the priest's nation.
-    """
+    """A nation gained an army in a fight: a victorious garrison, or a priest's convert."""
 
     unit: str
     at: Square

@@ -40,10 +40,7 @@ def _attacks(turn: Turn, nation: str) -> Iterator[Reason]:
 
 
 def odds_of(turn: Turn, piece: Piece, target: Piece) -> Reason | None:
-    """Returns a forecast line giving the chance that the piece's attack or sermon succeeds.
-
-    Returns None if the piece cannot act against the target.
-    """
+    """Returns a forecast line with the odds of the piece's attack or sermon, if one is possible."""
     # The rival's powers are secret, so assume that they equal the player's own.
     powers = turn.powers[piece.owner]
     if target.owner == piece.owner:

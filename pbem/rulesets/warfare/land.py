@@ -41,10 +41,7 @@ Piece = City | Unit
 
 
 class Chart(Struct, frozen=True, forbid_unknown_fields=True):
-    """The map and its pieces, in the frozen form that is stored and shown to players.
-
-    To change the map, a turn first converts the Chart to a `Land`.
-    """
+    """The map and its pieces, in the frozen form that is stored and shown to players."""
 
     width: int
     height: int
@@ -73,8 +70,7 @@ def _surroundings(width: int, height: int) -> dict[Square, dict[str, Square]]:
 class Land:
     """A working copy of the map and its pieces, which a turn can change.
 
-    Pieces are keyed by square. Each piece is frozen, so to change one, pass a changed copy to
-    `put`.
+    To change a piece, pass a changed copy to `put`.
     """
 
     def __init__(self, chart: Chart) -> None:
@@ -118,10 +114,7 @@ class Land:
         return at not in self.lakes and not isinstance(self.pieces.get(at), City)
 
     def steps_to(self, goal: Square) -> Iterator[tuple[Square, int]]:
-        """Yields (square, steps to `goal`) for each square that can reach `goal`.
-
-        The nearest squares come first.
-        """
+        """Yields (square, steps to `goal`) for each square that can reach `goal`, nearest first."""
 
         def exits(at: Square) -> list[tuple[Square, int]]:
             return [(near, 1) for near in self.around[at].values() if self.is_open(near)]
@@ -129,10 +122,7 @@ class Land:
         return ((at, steps) for at, steps, _ in spread(goal, exits))
 
     def route(self, start: Square, goal: Square) -> list[Square]:
-        """Returns the squares of a shortest route, or [] if there is no route.
-
-        Where routes are equally short, directions are preferred in clockwise order from north.
-        """
+        """Returns the squares of a shortest route, or [] if there is no route."""
         left: dict[Square, int] = {}
         for at, steps in self.steps_to(goal):
             left[at] = steps
@@ -140,6 +130,7 @@ class Land:
                 break
         way, at = [], start
         for steps in reversed(range(left.get(start, 0))):
+            # Ties go to the first direction, clockwise from north.
             at = next(near for near in self.around[at].values() if left.get(near) == steps)
             way.append(at)
         return way

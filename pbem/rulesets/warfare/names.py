@@ -23,9 +23,9 @@ _IMPOSSIBLE = (
 def names(view: View, orders: Sequence[Order]) -> Iterator[Name]:
     """Yields each name that the nation can use in orders, with its kind and its meaning.
 
-    For example, ("army_role", "army", "A1") says that "army" can mean A1. The kinds are those used
-    in grammar/warfare.toml.
+    For example, ("army_role", "army", "A1") says that "army" can mean A1.
     """
+    # The kinds, such as "nation", must match grammar/warfare.toml.
     for handle, nation in view.nations.items():
         yield from (("nation", called, handle) for called in (handle, nation.name))
     own = [unit for unit in view.chart.units if unit.owner == view.player]

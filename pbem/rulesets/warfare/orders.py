@@ -1,7 +1,4 @@
-"""Defines a class for each Warfare order, and turns parsed lines into orders.
-
-The grammar is in grammar/warfare.lark.
-"""
+"""Defines Warfare's orders, and builds them from lines parsed by grammar/warfare.lark."""
 
 from typing import Any, cast
 

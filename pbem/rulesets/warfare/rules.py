@@ -82,12 +82,10 @@ class Combat(Table, frozen=True):
     spoils: Percent
 
     def rough_chance(self, attack: int, defence: int) -> float:
-        """Estimates the chance that the attacker's dice add up to more than the defender's.
-
-        `attack` and `defence` are numbers of dice. The estimate uses the normal approximation.
-        """
+        """Estimates the chance that `attack` dice add up to more than `defence` dice."""
         if not defence:
             return 1.0
+        # This is the normal approximation.
         lead = (attack - defence) * (self.die + 1) / 2
         variance = (attack + defence) * (self.die**2 - 1) / 12
         return (1 + erf(lead / sqrt(2 * variance))) / 2

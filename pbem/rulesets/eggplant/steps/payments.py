@@ -1,7 +1,4 @@
-"""Step 5. Pays for the items in each faction's queue, first to last.
-
-Each town can spend only so much a turn on troops, and only so much on construction.
-"""
+"""Step 5. Pays for each faction's queue, within its towns' spending limits."""
 
 from collections import Counter
 
@@ -15,10 +12,7 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def pay_for_queue(turn: Turn, faction: Faction) -> None:
-    """Pays for the queued items in order.
-
-    An item that cannot be paid for is skipped, but keeps its place in the queue.
-    """
+    """Pays for the queued items in order, skipping any that cannot be paid for."""
     if not faction.queue:
         return
     rules = turn.rules
@@ -41,11 +35,7 @@ def pay_for_queue(turn: Turn, faction: Faction) -> None:
 
 
 def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
-    """Picks the town that pays for a queued item, and returns that town's spending limits.
-
-    `room` maps each of the faction's towns to what it may still spend this turn. Returns None if
-    the faction has no town.
-    """
+    """Returns the remaining spending limits of the town that pays for a queued item."""
     # A town pays for its own work. Elsewhere, the order may name the town that pays.
     if work.at in room or work.payer in room:
         return room[work.at if work.at in room else work.payer]
@@ -57,11 +47,7 @@ def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
 
 
 def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | None:
-    """Pays as much as possible towards a queued item, one element or building at a time.
-
-    The faction pays the resources first, and then the money. Returns why payment stopped, or None
-    if all is paid.
-    """
+    """Pays as much as possible towards a queued item, and returns why it fell short, if it did."""
     limit = limits.construction if work.kind == "building" else limits.army
     goods: Counter[str] = Counter()
     money = 0
@@ -87,10 +73,9 @@ def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | N
 
 
 def _supply(faction: Faction, work: Work, spent: Counter[str]) -> Reason | None:
-    """Sets aside the resources for the next element or building of `work`.
+    """Sets aside resources for the next element or building, and returns any shortage.
 
-    It adds the amounts to `spent`, which the caller takes from stock. Returns a reason naming the
-    first resource that runs short, or None if there is enough.
+    It adds the amounts to `spent`, which the caller must take from stock.
     """
     lacking = None
     for name, needed in work.resources.items():

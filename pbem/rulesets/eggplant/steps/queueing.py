@@ -1,7 +1,4 @@
-"""Step 5. Carries out the orders that queue buildings, troops and characters.
-
-New items go at the end of the faction's queue.
-"""
+"""Step 5. Carries out the orders that queue buildings, troops and characters."""
 
 from collections import Counter
 
@@ -52,10 +49,7 @@ def _enqueue(turn: Turn, faction: Faction, order: Production) -> Reason | None:
 
 
 def _as_known(turn: Turn, faction: Faction, place: Place) -> Region:
-    """Returns the region as the faction last saw it.
-
-    If the faction has never seen the region, returns it as it really is.
-    """
+    """Returns the region as the faction last saw it, or the real region if it never has."""
     seen = turn.land[faction.id].get(place) or faction.knows.regions.get(place)
     # The leader may be standing in a region that the faction has never seen.
     return seen or turn.regions[place]
@@ -137,10 +131,7 @@ def _troops(turn: Turn, faction: Faction, order: orders.Recruit, place: Place) -
 
 
 def _affordable(faction: Faction, cost: int, resources: dict[str, int]) -> int:
-    """Returns how many items the faction can afford after paying for its queue.
-
-    `cost` and `resources` are the price of one item.
-    """
+    """Returns how many items at this price the faction can afford after paying for its queue."""
     money, stock = faction.treasury, Counter(faction.stock)
     for work in faction.queue:
         unpaid = work.count - work.ready

@@ -18,12 +18,10 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def strike_aimed_events(turn: Turn) -> None:
-    """Applies this turn's aimed events, which are the ones that the GM has scheduled.
-
-    The conditions that limit random events, such as low morale, are not checked.
-    """
+    """Applies the events that the GM has scheduled for this turn."""
     due = [event for event in turn.state.aimed if event.turn == turn.number]
     turn.state.aimed = [event for event in turn.state.aimed if event.turn > turn.number]
+    # Unlike random events, these need no condition such as low morale.
     for faction in turn.factions:
         own = [event for event in due if event.player in ("", faction.id)]
         for number, event in enumerate(own):
@@ -65,10 +63,7 @@ def _can_happen(turn: Turn, faction: Faction, kind: Happening) -> bool:
 
 
 def _apply_event(turn: Turn, faction: Faction, name: str, kind: Happening, dice: Stream) -> None:
-    """Applies one random or scheduled event to a faction.
-
-    Impossible effects are skipped. For example, a faction with no town gets no volunteers.
-    """
+    """Applies one random or scheduled event to a faction, skipping impossible effects."""
     _apply_gains_and_losses(turn, faction, name, kind)
     if kind.volunteers and (towns := _mustering_towns(turn, faction, kind)):
         enlist(turn, faction, None, dice.choice(towns), _volunteers(turn, faction, kind))
@@ -116,11 +111,7 @@ def _mustering_towns(turn: Turn, faction: Faction, kind: Happening) -> list[Plac
 
 
 def _victims(turn: Turn, faction: Faction, ordeal: Ordeal) -> list[list[Character]]:
-    """Lists the groups of characters that an event could strike.
-
-    Usually a group is the faction's characters in one of its towns. But an event that strikes "a
-    follower" hits a single character, who can be anybody but the leader.
-    """
+    """Lists the groups of characters that an event could strike."""
     characters = faction.characters.values()
     if ordeal.strikes == "a follower":
         return [[character] for character in characters if character.id != faction.leader]

@@ -31,10 +31,7 @@ def _muster(turn: Turn, faction: Faction, work: Work, design: Design) -> None:
 
 
 def _idle_army(turn: Turn, faction: Faction, work: Work, design: Design) -> Army | None:
-    """Finds an idle army for recruits to join, when their RECRUIT order names no army.
-
-    The army must be in their town, and not about to leave. Returns None if there is no such army.
-    """
+    """Finds an idle army in the recruits' town for them to join."""
     elements = turn.rules.troops.elements
     journeys = orders.Move | orders.Attack | orders.Scout | orders.Sequence
     marching = {order.who for order in turn.waiting[faction.id] if isinstance(order, journeys)}

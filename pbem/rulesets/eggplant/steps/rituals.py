@@ -169,15 +169,13 @@ def spent(goods: Mapping[str, int]) -> dict[str, int]:
 
 
 def _dispel(turn: Turn, faction: Faction, caster: Character, named: str) -> Reason | None:
-    """Carries out an attempt to dispel an enchantment, or returns why it cannot be made.
-
-    Any character can end his own faction's enchantment, at no cost.
-    """
+    """Carries out an attempt to dispel an enchantment, or returns why it cannot be made."""
     magic = turn.rules.magic
     name = find(named, magic.enchantments)
     if not name:
         return because("dispel_what", hint=closest(named, magic.enchantments))
     keeper = _keeper(turn, name)
+    # Any character can end his own faction's enchantment, at no cost.
     if keeper is not faction:
         if not magic.dispel.enabled:
             return because("no_dispelling")

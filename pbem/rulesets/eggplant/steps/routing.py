@@ -1,6 +1,6 @@
 """Turns MOVE, ATTACK and SCOUT into routes, using only what the faction knows.
 
-The real turn and the order check both use this module, so a receipt shows the true route.
+The order check uses this module too, so a receipt shows the true route.
 """
 
 from collections.abc import Iterator
@@ -24,10 +24,7 @@ class Course(NamedTuple):
 
 
 def bars_armies(turn: Turn, owner: str, visitor: str, town: Place) -> bool:
-    """Whether `town`, held by the faction `owner`, is closed to the armies of `visitor`.
-
-    A player's town is closed to all visitors except allies and enemies.
-    """
+    """Whether `town`, held by the faction `owner`, is closed to the armies of `visitor`."""
     if not owner or turn.state.factions[owner].destroyed:
         return False
     return not turn.allied(owner, visitor) and not turn.hostile(owner, visitor, town)
@@ -44,12 +41,7 @@ def chart_of(turn: Turn, faction: Faction) -> Chart:
 
 
 def _hazards(turn: Turn, faction: Faction) -> tuple[frozenset[Place], ...]:
-    """Returns three sets of places for routes to avoid: (closed, dangerous, shunned).
-
-    Closed places are towns that the faction's armies may not enter, and dangerous places hold
-    enemies or ruins. Shunned places are those that a scout avoids: dangerous places, places next to
-    an enemy, and rivals' towns.
-    """
+    """Returns three sets of places for routes to avoid: (closed, dangerous, shunned by scouts)."""
     me, knows = faction.id, faction.knows
     owners = {
         at: region.owner for at, region in knows.regions.items() if region.town and region.owner
@@ -102,7 +94,7 @@ def head_for(
 ) -> Course | Reason:
     """Plans a unit's course from `start` to `goal`, or returns why there is none.
 
-    With `guess`, the course may cross regions that have not been seen.
+    With `guess`, the course may cross unseen regions.
     """
     chart, gait = chart_of(turn, faction), travel.gait_of(turn.rules, faction, unit)
     route = chart.way(gait, start, goal, army=isinstance(unit, Army), guess=guess)
@@ -123,11 +115,8 @@ def _by_directions(start: Place, directions: tuple[str, ...]) -> Course | Reason
 
 
 def quarry_in_sight(turn: Turn, faction: Faction, name: str) -> SeenArmy | None:
-    """Finds the army that an ATTACK order is aimed at, or returns None if it is not in sight.
-
-    `name` is an army, such as abysia.A3, or a place. For a place, it picks the strongest army
-    there, preferring enemies.
-    """
+    """Finds the visible army that an ATTACK order is aimed at."""
+    # `name` is a place, or an army such as abysia.A3.
     named = [army for army in faction.knows.armies if name in (army.key, army.at)]
     return max(named, key=lambda a: (turn.hostile(faction.id, a.owner, a.at), a.ts), default=None)
 
@@ -138,13 +127,11 @@ def plan_chase(turn: Turn, faction: Faction, army: Unit, seen_at: Place) -> Cour
 
 
 def plan_scouting(turn: Turn, faction: Faction, unit: Unit) -> Course | Reason:
-    """Plans a scout's course for this turn, preferring land that no other scout will see.
-
-    Adds the land that this scout will see to `turn.scouted`, so that later scouts go elsewhere.
-    """
+    """Plans a scout's course for this turn, preferring land that no other scout will see."""
     chart, gait = chart_of(turn, faction), travel.gait_of(turn.rules, faction, unit)
     taken = turn.scouted[faction.id]
     route = chart.scouting_way(gait, unit.at, taken) or chart.scouting_way(gait, unit.at)
+    # This adds to `turn.scouted`, so that later scouts go elsewhere.
     taken |= chart.unseen_from(route)
     return Course(route) if route else because("nothing_to_scout")
 
@@ -152,10 +139,7 @@ def plan_scouting(turn: Turn, faction: Faction, unit: Unit) -> Course | Reason:
 def legs_ahead(
     turn: Turn, faction: Faction, unit: Unit
 ) -> Iterator[tuple[orders.Step, Place, Course | Reason]]:
-    """Yields (step, starting place, planned course) for the coming steps of the unit's agenda.
-
-    It stops after an ATTACK, or after a MOVE for which no route can be found.
-    """
+    """Yields (step, starting place, planned course) for the agenda's foreseeable steps."""
     here = end_of(unit)
     for step in unit.agenda.then if unit.agenda else ():
         course: Course | Reason = Course([])

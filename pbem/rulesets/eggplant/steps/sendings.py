@@ -1,7 +1,4 @@
-"""After step 14. Reports on the monsters that rituals sent out.
-
-The faction that cast the ritual learns what its monsters did.
-"""
+"""After step 14. Tells each faction what the monsters sent by its rituals did."""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.battle.record import ForceRecord

@@ -13,16 +13,14 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 class Camp(Struct):
-    """One side of a battle: its factions and their armies.
-
-    The faction listed first leads the side, and is called its principal.
-    """
+    """One side of a battle: its factions and their armies."""
 
     factions: list[str]
     armies: list[Army] = []
 
     @property
     def principal(self) -> str:
+        # The faction listed first leads the side.
         return self.factions[0]
 
 
@@ -33,7 +31,7 @@ def in_order(armies: Iterable[Army]) -> list[Army]:
 def take_sides(turn: Turn, place: Place, supporters: list[Army]) -> tuple[Camp, Camp] | None:
     """Returns the two sides of the next battle in a region, or None if nobody there is hostile.
 
-    `supporters` are the armies in neighbouring regions that may join in because of SUPPORT.
+    `supporters` are nearby armies that may join in because of SUPPORT.
     """
     present = turn.armies_at(place)
     strengths = forces.strength_by_owner(turn.rules, present)
@@ -96,10 +94,7 @@ def came_from(turn: Turn, army: Army) -> Place | None:
 
 
 def ways_out(turn: Turn, armies: Iterable[Army]) -> Iterator[tuple[Army, Place | None]]:
-    """Yields (army, the region to which it can retreat). The region is None if there is no escape.
-
-    An army prefers the region that it came from, then friendly land, then any safe region.
-    """
+    """Yields each army with the region that it can retreat to, or None if it is trapped."""
     for (owner, place), together in groupby(in_order(armies), lambda army: (army.owner, army.at)):
         exits = [] if owner in WILD else travel.exits(turn.regions, place)
         # Worked out afresh for each faction, as the caller may have moved the earlier armies.
@@ -107,6 +102,7 @@ def ways_out(turn: Turn, armies: Iterable[Army]) -> Iterator[tuple[Army, Place |
         safe.sort(key=lambda there: not turn.friendly(owner, there))
         for army in together:
             back = came_from(turn, army)
+            # An army prefers the region that it came from, then friendly land.
             choices = [back, *safe] if back and back in safe else safe
             yield army, next((there for there in choices if can_enter(turn, army, there)), None)
 

@@ -23,8 +23,7 @@ def town_defence(rules: Rules, region: Region) -> int:
 def lay_sieges(turn: Turn) -> None:
     """Starts, continues or ends the siege of each town.
 
-    A town is besieged while the enemies next to it are stronger than the armies inside. This turn's
-    siege does not affect battles until next turn.
+    A siege affects battles only from the next turn.
     """
     if not turn.rules.settings.siege_wear:
         return

@@ -1,7 +1,4 @@
-"""Carries out DECLARE, which begins and ends wars (a house rule).
-
-This happens at the end of the turn, after step 14.
-"""
+"""After step 14. Carries out DECLARE, which begins and ends wars (a house rule)."""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import orders
@@ -16,10 +13,8 @@ Wars = dict[frozenset[str], tuple[str, str]]
 
 
 def rule_out_forbidden_wars(turn: Turn) -> None:
-    """Removes from `turn.wars_to_come` any war that would break an agreed peace.
-
-    This runs early in the turn. Otherwise an army might wait for a war that never begins.
-    """
+    """Removes from `turn.wars_to_come` any war that would break an agreed peace."""
+    # This runs early in the turn, so that no army waits for a war that never begins.
     turn.wars_to_come = {pair for pair in turn.wars_to_come if not turn.peace_forbids_war(*pair)}
 
 
@@ -86,10 +81,7 @@ def _wars(turn: Turn) -> Wars:
 
 
 def _begin_war(turn: Turn, by: str, against: str) -> None:
-    """Starts a war between two factions, and cancels their offers to each other.
-
-    The war is announced if the `public_news` setting is on.
-    """
+    """Starts a war between two factions, and cancels their offers to each other."""
     if turn.rules.settings.public_news:
         turn.announce(WarBegan(by, against))
     for handle, other in ((by, against), (against, by)):

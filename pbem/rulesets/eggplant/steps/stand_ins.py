@@ -1,6 +1,6 @@
 """Stand-in steps, used when checking a player's orders.
 
-The check cannot run the real steps, which depend on dice or on other players' orders.
+The real steps depend on dice or on other players' orders.
 """
 
 from collections.abc import Iterator
@@ -26,10 +26,8 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def _trust_offers(turn: Turn, me: Faction) -> None:
-    """Pretends that rivals own whatever they offer, in the offers that the player accepts.
-
-    This is only for checking orders, since the player cannot see what a rival really has.
-    """
+    """Pretends that rivals own what they promise in the offers that the player accepts."""
+    # The order check cannot see what a rival really has.
     accepted = {order.number for order in turn.given(me.id, orders.Accept)}
     for index, offer in enumerate(me.offers):
         if offer.number in accepted:
@@ -85,10 +83,7 @@ def _check_deeds(turn: Turn, deeds: Deeds) -> None:
 
 
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
-    """Yields (unit, order) for each of the player's unit orders that has not failed yet.
-
-    It covers only CLAIM, RAZE and orders that take up a unit's turn, such as MOVE.
-    """
+    """Yields (unit, order) for each action, CLAIM or RAZE of the player's that has not failed."""
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)
     for order in {order.text: order for order in given if id(order) not in failed}.values():
@@ -111,11 +106,7 @@ def check_routes(turn: Turn, me: Faction) -> None:
 
 
 def check_agendas(turn: Turn, me: Faction) -> None:
-    """Warns of problems in orders that last several turns.
-
-    For example, the order may have to wait, an attack may not lead to a fight, or a later step may
-    fail.
-    """
+    """Warns of problems in orders that last several turns."""
     for unit, order in _accepted(turn, me):
         if unit.agenda and unit.agenda.order == order.text:
             for reason in _doubts(turn, me, unit, unit.agenda):

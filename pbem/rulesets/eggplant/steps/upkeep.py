@@ -1,7 +1,4 @@
-"""Step 3. Factions pay upkeep.
-
-A faction that cannot pay loses troops or buildings, or its characters lose qualities.
-"""
+"""Step 3. Factions pay upkeep, or lose what they cannot pay for."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -72,11 +69,7 @@ def _desert(turn: Turn, army: Army, stack: Stack, count: int, lacking: str) -> N
 
 
 def pay_in_kind(turn: Turn, faction: Faction) -> None:
-    """Pays the upkeep that is due in resources, such as iron, rather than in money.
-
-    Unpaid troops desert, and unpaid buildings fall into ruin. A character loses any quality that is
-    not paid for.
-    """
+    """Pays the upkeep that is due in resources, and removes whatever is not paid for."""
     rules = turn.rules
     for army in list(faction.armies.values()):
         _feed_troops(turn, faction, army)
@@ -109,7 +102,7 @@ def _pay(
 ) -> tuple[int, str]:
     """Pays upkeep in goods for as many of `count` items as the faction can afford.
 
-    `each` is the cost of one item. Returns (items paid for, the resource that ran out or "").
+    Returns (items paid for, the resource that ran out or "").
     """
     if not each:
         return count, ""

@@ -1,7 +1,4 @@
-"""Decides whether the game is over, at the end of each turn.
-
-It also counts down the turns until a faction that is far ahead wins by domination.
-"""
+"""Decides whether the game is over, and counts down to a win by domination."""
 
 from itertools import combinations
 
@@ -42,10 +39,7 @@ def _sides(turn: Turn) -> Sides:
 
 
 def _with_teammates(turn: Turn, ending: Ending | None) -> Ending | None:
-    """Adds each winner's teammates to the winners, even teammates that were destroyed.
-
-    Returns a new ending, or None if `ending` is None.
-    """
+    """Returns the ending with the winners' teammates added, even destroyed ones."""
     if not ending:
         return None
     factions = turn.state.factions
@@ -54,10 +48,7 @@ def _with_teammates(turn: Turn, ending: Ending | None) -> Ending | None:
 
 
 def _dominant(settings: Settings, towns: dict[str, int]) -> str:
-    """Returns the faction that dominates the game, or "" if none does.
-
-    To dominate, a faction needs enough towns and a large enough lead over every rival.
-    """
+    """Returns the faction that dominates the game, or "" if none does."""
     if not settings.domination_turns:
         return ""
     first, second, *_ = sorted(towns, key=lambda handle: -towns[handle])
@@ -81,7 +72,7 @@ def _follow_domination(turn: Turn, dominant: str) -> None:
 
 
 def _ending(turn: Turn, sides: Sides, towns: dict[str, int]) -> Ending | None:
-    """If the game ends this turn, returns who wins and how. Otherwise returns None.
+    """Returns who wins and how, if the game ends this turn.
 
     `towns` is each surviving side's number of towns.
     """

@@ -56,10 +56,7 @@ class Price(NamedTuple):
 
 @cache
 def _roles_in(kind: type[Event]) -> list[str]:
-    """Lists the fields of this kind of event that name the character who acted.
-
-    One such field is "teacher".
-    """
+    """Lists the fields of this kind of event that name the character who acted."""
     roles = () if kind in (Hired, Sneaked) else ("character", "unit", "asker", "teacher")
     return [role for role in roles if hasattr(kind, role)]
 
@@ -109,10 +106,7 @@ class Digest:
 
     @property
     def threats(self) -> Iterator[Threat]:
-        """Yields a Threat for each group of hostile armies that is near one of the faction's towns.
-
-        The Threat names the nearest town.
-        """
+        """Yields a Threat for each group of hostile armies near one of the faction's towns."""
         for host in filter(self._may_attack, self.hosts if self._view.towns else ()):
             town = min(self._view.towns, key=lambda town: distance(town.at, host.at))
             if distance(town.at, host.at) <= _WARNING_DISTANCE:
@@ -120,10 +114,7 @@ class Digest:
 
     @cached_property
     def within_reach(self) -> list[tuple[Host, list[OwnTown]]]:
-        """Lists the visible enemies who could reach the faction's towns next turn.
-
-        Each comes with the list of towns that it could reach.
-        """
+        """Lists visible enemies, each with the faction's towns that it could reach next turn."""
         found, goals = [], {town.at for town in self._view.towns}
         for host in self.hosts:
             if host.owner in self.enemies and self._may_attack(host):
@@ -193,13 +184,10 @@ class Digest:
 
     @property
     def frontier(self) -> dict[str, dict[Place, Region]]:
-        """Returns the unowned regions that border the faction's land and are worth claiming.
-
-        They are grouped by terrain. A region is worth claiming if it suits a productive building,
-        such as a Farm.
-        """
+        """Returns the unowned regions worth claiming beside the faction's land, by terrain."""
         known = self._view.knows.regions
         beside = {at for own in self._view.land for at in around(own)} & known.keys()
+        # A region is worth claiming if it suits a productive building, such as a Farm.
         free = {at for at in beside if not known[at].owner and self.sites[known[at].terrain]}
         return self._by_terrain(free)
 
@@ -216,10 +204,7 @@ class Digest:
         return self._by_use(self.frontier)
 
     def _by_use(self, lands: dict[str, dict[Place, Region]]) -> dict[tuple[str, ...], list[Place]]:
-        """Groups regions by the buildings that could be added to them.
-
-        Within each group, the region nearest to the capital comes first.
-        """
+        """Groups regions by the buildings that could be added to them."""
         queued = {(work.at, work.what) for work in self._me.queue}
         found: dict[tuple[str, ...], list[Place]] = {}
         for terrain, regions in lands.items():
@@ -272,10 +257,9 @@ class Digest:
 
     @cached_property
     def sites(self) -> dict[str, list[str]]:
-        """Returns the buildings that the faction can put on each terrain.
+        """Returns the productive buildings that the faction can build, for each terrain.
 
-        A building is listed only if it produces goods, needs a certain terrain and needs no
-        deposit.
+        It lists only those that need a certain terrain and no deposit.
         """
         rules, me = self._view.rules, self._me
         found: dict[str, list[str]] = {name: [] for name in rules.terrain}
@@ -288,10 +272,9 @@ class Digest:
 
     @property
     def first_claim(self) -> tuple[str, str] | None:
-        """Suggests how a new player could claim a first region, or returns None.
+        """Suggests troops and a move with which a new player could claim a first region.
 
-        It gives the cheapest suitable troops and where to move them. Example: ("Pikemen", "TO
-        12,7").
+        An example is ("Pikemen", "TO 12,7").
         """
         rules, me = self._view.rules, self._me
         if not me.capital:
@@ -317,10 +300,7 @@ class Digest:
 
     @cached_property
     def landmarks(self) -> list[tuple[Place, Region]]:
-        """Lists the known ruins, and the known towns that the faction does not own.
-
-        Those nearest to the capital come first.
-        """
+        """Lists the known ruins and foreign or neutral towns, nearest to the capital first."""
         known = self._view.knows.regions
         found = [
             (at, region)

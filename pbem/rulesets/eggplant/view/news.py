@@ -42,11 +42,9 @@ class Host(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Returns a name for these armies, such as "bandits" or "abysia.A1, A3".
-
-        A player can copy the second form into an #odds question.
-        """
+        """Returns a name for these armies, such as "bandits" or "abysia.A1, A3"."""
         numbers = ", ".join(army.id for army in self.armies)
+        # A player can copy "abysia.A1, A3" into an #odds question.
         return self.owner if self.owner in WILD else f"{self.owner}.{numbers}"
 
     @property
@@ -70,13 +68,11 @@ def as_hosts(armies: Iterable[SeenArmy]) -> list[Host]:
 
 
 class News:
-    """A view's events, sorted into a list for each section of the report.
-
-    Moves and battles are left out, as the report shows them separately.
-    """
+    """A view's events, sorted into a list for each section of the report."""
 
     def __init__(self, view: Facts, allies: Collection[str], known: Collection[str]) -> None:
         self._me, self._allies, self._known = view.faction.id, allies, set(known)
+        # Moves and battles are left out, as the report shows them separately.
         events = [e for e in view.events if type(e) is not land.Moved]
         self._cast = {e.ritual for e in events if type(e) is magic.RitualCast}
         self._battles = [e for e in events if type(e) is war.BattleFought]
@@ -106,10 +102,7 @@ class News:
 
     @property
     def unanswered(self) -> list[Place]:
-        """Lists the places where a prospecting roll failed.
-
-        These places may still hold a deposit.
-        """
+        """Lists the places that may still hold a deposit, because a prospecting roll failed."""
         tries = (e for e in self.routine if isinstance(e, intrigue.Prospected))
         return list(dict.fromkeys(e.at for e in tries if not e.roll.succeeded))
 

@@ -17,10 +17,7 @@ from pbem.rulesets.eggplant.view.records import Facts
 
 
 def reach(view: Facts, army: SeenArmy, goals: Collection[Place]) -> set[Place]:
-    """Returns the places in `goals` that a foreign army could enter in one turn.
-
-    Unseen surface land is assumed to be the easiest terrain.
-    """
+    """Returns the places in `goals` that a foreign army could enter in one turn."""
     stacks = [Stack(Design(seen.name, seen.element), seen.count) for seen in army.troops]
     if not stacks:
         return set()
@@ -40,6 +37,7 @@ def reach(view: Facts, army: SeenArmy, goals: Collection[Place]) -> set[Place]:
                 continue
             if here in known and there in known and gait.obstacle(known[here], known[there]):
                 continue
+            # Unseen surface land is assumed to be the easiest terrain.
             effort = gait.effort(known[there].terrain) if there in known else easiest
             step = there, tuple(a + b for a, b in zip(spent, effort, strict=True))
             # An army can always move one region.

@@ -47,12 +47,9 @@ class OwnArmy(Struct):
 
 
 class OwnFaction(Struct):
-    """The player's own faction, as shown in the view.
+    """The player's own faction, as shown in the view."""
 
-    Keep the field names the same as Faction's, because this record is converted to a Faction when
-    orders are checked.
-    """
-
+    # Keep these names the same as Faction's. The order check converts this record to a Faction.
     id: str
     name: str
     race: str
@@ -124,10 +121,7 @@ class Captive(Struct):
 
 
 class Facts(Struct):
-    """The data fields of a View.
-
-    They have a class of their own so that the digest module need not import View.
-    """
+    """The data fields of a View, kept apart so that the digest module need not import View."""
 
     turn: int
     width: int

@@ -1,7 +1,4 @@
-"""Steps 2 to 4 of a turn: moves units, declares attacks and fights them.
-
-All three steps follow house rules.
-"""
+"""Steps 2 to 4 of a turn: moves units, declares attacks and fights them (house rules)."""
 
 from collections import Counter
 
@@ -93,11 +90,7 @@ def promise_aid(turn: Turn) -> None:
 
 
 def fight_attacks(turn: Turn) -> None:
-    """Fights all the declared attacks, with the powers taking turns.
-
-    The powers make their first attacks in a random order, and their second attacks in the reverse
-    of that order.
-    """
+    """Fights all the declared attacks, with the powers taking turns."""
     powers = turn.dice("lot").shuffled(turn.state.powers)
     for number in range(turn.rules.limits.attacks):
         for power in powers:
@@ -108,10 +101,7 @@ def fight_attacks(turn: Turn) -> None:
 
 
 def pay_for_attack(turn: Turn, handle: str, order: Attack) -> bool:
-    """Charges a power for an attack, and returns whether the attack can go ahead.
-
-    If it cannot, nothing is charged and the order fails.
-    """
+    """Charges a power for an attack, or fails the order. Returns whether it was paid for."""
     power, theatre = turn.state.powers[handle], turn.board[order.theatre]
     price = turn.rules.prices.attack
     if power.gold < price:

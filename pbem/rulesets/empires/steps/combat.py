@@ -1,7 +1,4 @@
-"""Resolves an attack, first at sea and then on land, as in Struggle of Empires.
-
-An attacker who wins takes one control token from the defender.
-"""
+"""Resolves an attack, first at sea and then on land, as in Struggle of Empires."""
 
 from pbem.core.dice import Stream
 from pbem.rulesets.empires.events import Battle, Clash, Side
@@ -12,7 +9,7 @@ from pbem.rulesets.empires.turn import Turn
 def fight(turn: Turn, attacker: str, defender: str, theatre: str, number: int) -> None:
     """Fights one attack, at sea and then on land, and moves a token if the attacker wins.
 
-    `number` is 0 for the attacker's first attack of the turn, 1 for the second, and so on.
+    `number` counts the attacker's attacks this turn, from 0.
     """
 
     def clash(force: Force, supported: str = "") -> Clash:
@@ -55,10 +52,7 @@ def _clash(
 def _roll(
     turn: Turn, stream: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
 ) -> Side:
-    """Rolls two dice for one power in a battle, and returns its forces, dice and total.
-
-    `sides` is (that power, its enemy). `supported` is the power that has naval support, if any.
-    """
+    """Rolls two dice for the first power in `sides`, and returns its forces, dice and total."""
     rules = turn.rules.combat
     power, enemy = sides
     dice = stream.die(rules.die), stream.die(rules.die)
@@ -79,10 +73,7 @@ def _aid(turn: Turn, theatre: str, power: str, enemy: str) -> dict[str, int]:
 
 
 def _lose(turn: Turn, theatre: str, force: Force, side: Side, power: str, due: int) -> None:
-    """Removes up to `due` of a power's units, and adds unrest for each one.
-
-    The number lost is recorded in `side.losses`. Neutrals lose nothing.
-    """
+    """Removes up to `due` of a power's units, records the losses, and adds unrest."""
     there = turn.board[theatre][power]
     if power != NEUTRAL and (lost := min(due, there.count(force))):
         there.add(force, -lost)

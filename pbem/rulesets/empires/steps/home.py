@@ -1,7 +1,4 @@
-"""Steps 1, 5 and 6: naval stances, taxes, spending, income and revolts.
-
-These are all house rules.
-"""
+"""Steps 1, 5 and 6: naval stances, taxes, spending, income and revolts (all house rules)."""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.empires import events

@@ -82,10 +82,9 @@ class Plan:
         self.allocated[fund] += points
 
     def _buy(self, thing: Thing, at: Square, *, keep: int = 0) -> bool:
-        """Writes a BUILD order and deducts the price. Returns whether it did so.
+        """Writes a BUILD order and deducts the price, if it can. Returns whether it did.
 
-        It does nothing if the bot already plans to build on that square, or cannot afford the price
-        plus `keep` spare points.
+        At least `keep` points must be left over.
         """
         fund, price = PAID_FROM[thing], self.rules.prices.of(thing)
         # Any shortfall in the fund is made up from the unallocated points.
@@ -103,11 +102,7 @@ class Plan:
         return min((self.land.distance(at, e.at) for e in enemies), default=self.view.chart.width)
 
     def defend(self) -> None:
-        """Builds a fort in each of the bot's cities that has an enemy army beside it.
-
-        It also raises an army if the bot's armies are outnumbered by the enemy armies near its
-        cities.
-        """
+        """Builds forts in threatened cities, and raises an army if the bot is outnumbered."""
         armies = [unit for unit in self.enemies if unit.kind == "army"]
         for city in self.cities:
             # Building comes before attacks, so a fort can wait until the enemy is this close.
@@ -123,14 +118,12 @@ class Plan:
             self._buy(kind, min(sites, key=lambda at: self._distance_to(at, towards)), keep=keep)
 
     def found_city(self) -> None:
-        """Orders a new city, on a site near the capital and away from enemies.
-
-        It prefers evenly spaced sites, which leave room for more cities.
-        """
+        """Orders a new city, on a site near the capital and away from enemies."""
         capital = next(city.at for city in self.cities if city.kind == "capital")
         spacing = self.rules.founding.distance
 
         def drawbacks(at: Square) -> int:
+            # Evenly spaced sites leave room for more cities.
             off_lattice = sum((a - b) % spacing > 0 for a, b in zip(at, capital, strict=True))
             exposure = max(ALARM + 1 - self._distance_to(at, self.enemies), 0)
             return self.land.distance(at, capital) + 2 * off_lattice + 3 * exposure
@@ -175,13 +168,10 @@ class Plan:
             self._raise_unit("priest", prey, keep=self.ledger.culture)
 
     def raise_monuments(self) -> None:
-        """Builds monuments far from enemies, since a monument cannot be fortified.
-
-        If the bot can afford another monument but has no safe city for it, all remaining points go
-        to warfare.
-        """
+        """Builds monuments in safe cities, and may put the spare points into warfare."""
         regular = [city.at for city in self.cities if city.kind == "city"]
         for at in sorted(regular, key=lambda at: -self._distance_to(at, self.enemies)):
+            # A monument cannot be fortified, so it must be far from enemies.
             if self._distance_to(at, self.enemies) >= ALARM:
                 self._buy("monument", at)
         # No safe city is left for another monument, so the spare points go to warfare.

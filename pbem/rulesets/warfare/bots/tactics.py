@@ -89,11 +89,7 @@ class Tactics:
                 yield from self._advance(piece)
 
     def _advance(self, unit: Unit) -> Iterator[str]:
-        """Yields an order that moves a unit one square towards its best target.
-
-        The best target has the highest worth divided by distance. The square that the unit moves to
-        is reserved, so that the bot sends no other unit there.
-        """
+        """Yields an order that moves a unit one square towards its best target."""
 
         def lure(target: Piece) -> float:
             # An army that cannot storm a capital can still starve it.
@@ -117,5 +113,6 @@ class Tactics:
         ]
         if ways:
             direction, at = min(ways, key=lambda way: left[way[1]])
+            # Reserve the square, so that the bot sends no other unit there.
             self.claimed.add(at)
             yield f"MOVE {unit.name} {direction}"

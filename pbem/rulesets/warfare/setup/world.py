@@ -32,10 +32,7 @@ def new_state(rules: Rules, seats: Sequence[Seat], land: Land) -> State:
 
 
 def _map_with_lakes(sector: Sector, sectors: int, stream: Stream) -> Chart:
-    """Makes a map that has lakes but no pieces, by repeating one sector from west to east.
-
-    No lake lies beside a capital or cuts off any land.
-    """
+    """Makes a map that has lakes but no pieces, by repeating one sector from west to east."""
     chart = Chart(sector.width * sectors, sector.height, ())
     capital = sector.width // 2, sector.height // 2
     squares = [(x, y) for x in range(sector.width) for y in range(sector.height)]
@@ -46,6 +43,7 @@ def _map_with_lakes(sector: Sector, sectors: int, stream: Stream) -> Chart:
         flooded = structs.replace(chart, lakes=tuple(sorted(lakes)))
         land = Land(flooded)
         dry = len(land.around) - len(lakes)
+        # No lake may lie beside a capital or cut off any land.
         if land.distance((x, y), capital) > 1 and len(list(land.steps_to(capital))) == dry:
             chart = flooded
     return chart

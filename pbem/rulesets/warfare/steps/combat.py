@@ -1,7 +1,4 @@
-"""Step 5: attacks and priests' sermons.
-
-Attacks follow the rules of Struggle for Jotnjordh. Sermons are a house rule.
-"""
+"""Step 5: attacks (as in Struggle for Jotnjordh) and priests' sermons (a house rule)."""
 
 from collections import deque
 
@@ -21,7 +18,7 @@ UNDEFENDED = ("city", "monument")
 def aimed_attacks(turn: Turn, nation: str) -> list[tuple[Command, Square]]:
     """Lists a nation's attacks and sermons in the order written, each with its target square.
 
-    An order that aims off the map is left out, and is recorded as failed.
+    An order that aims off the map is recorded as failed.
     """
     return [
         (command, square)
@@ -32,11 +29,7 @@ def aimed_attacks(turn: Turn, nation: str) -> list[tuple[Command, Square]]:
 
 
 def fight(turn: Turn) -> None:
-    """Carries out all attacks and sermons.
-
-    The nations are shuffled. They then take turns to carry out one attack or sermon each, until
-    none is left.
-    """
+    """Carries out all attacks and sermons, with the nations taking turns."""
     nations = turn.dice("lot").shuffled(turn.state.living)
     queues = [deque(aimed_attacks(turn, nation)) for nation in nations]
     while any(queues):
@@ -73,10 +66,7 @@ def defence(rules: Rules, powers: Powers, target: Piece) -> int:
 def _throw(
     turn: Turn, piece: Piece, attack: int, target: Piece, defend: int
 ) -> tuple[bool, Throws]:
-    """Throws both sides' dice, and returns whether the attacker won and what was thrown.
-
-    `attack` and `defend` are the numbers of dice. After a tie, both throw again (house rule).
-    """
+    """Throws both sides' dice, and returns whether the attacker won and what was thrown."""
 
     def pool(nation: str, dice: int) -> list[int]:
         # Each side has its own stream, so that its number of dice changes no other rolls.
@@ -84,6 +74,7 @@ def _throw(
         return [stream.die(turn.rules.combat.die) for _ in range(dice)]
 
     record = Throws(piece.owner, target.owner, [])
+    # After a tie, both throw again (house rule).
     while True:
         ours, theirs = pool(piece.owner, attack), pool(target.owner, defend)
         record.throws.append((ours, theirs))
@@ -120,10 +111,7 @@ def _attack(turn: Turn, piece: Piece, target: Piece) -> None:
 
 
 def _square_for_convert(turn: Turn, piece: Piece) -> Square | None:
-    """Returns an empty square for an attacker whom a priest has converted, or None.
-
-    It tries the attacker's own square first, then the squares around it.
-    """
+    """Finds an empty square for an attacker whom a priest has converted."""
     squares = (piece.at, *turn.land.around[piece.at].values())
     return next(filter(turn.land.is_empty, squares), None)
 

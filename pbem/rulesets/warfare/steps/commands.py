@@ -1,6 +1,6 @@
 """Before step 1: matches each order to the unit or fort that must obey it.
 
-Building comes later in the turn, so a new unit or fort takes no orders until the next turn.
+A unit or fort built this turn takes no orders until the next.
 """
 
 from collections.abc import Iterator
@@ -17,11 +17,7 @@ def hand_out_orders(turn: Turn) -> None:
 
 
 def _commands(turn: Turn, handle: str) -> Iterator[Command]:
-    """Yields a Command for each valid order to a unit or fort, and records the rest as failed.
-
-    If one piece has several orders, only the last counts. A valid order also cancels any route that
-    the unit was following.
-    """
+    """Yields a Command for each valid order to a unit or fort, and records the rest as failed."""
     units = {unit.name: unit for unit in turn.land.units(handle)}
     forts = {city.at: city for city in turn.land.cities(handle) if city.kind == "fort"}
     orders = [o for o in turn.orders.get(handle, ()) if isinstance(o, UnitOrder | FortOrder)]
@@ -41,5 +37,6 @@ def _commands(turn: Turn, handle: str) -> Iterator[Command]:
         elif isinstance(order, Preach) and units[order.unit].kind != "priest":
             turn.fail(handle, order, because("armies_attack"))
         else:
+            # A valid order cancels any route that the unit was following.
             turn.state.nations[handle].goals.pop(order.unit, None)
             yield Command(units[order.unit], order)

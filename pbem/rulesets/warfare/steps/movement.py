@@ -22,10 +22,7 @@ class Stride(NamedTuple):
 
 
 def is_blocked(land: Land, unit: Unit, at: Square) -> bool:
-    """Whether the square holds a city that the unit may not enter.
-
-    Priests may enter no city. An army may enter its own nation's regular cities and monuments.
-    """
+    """Whether the square holds a city that the unit may not enter."""
     city = land.pieces.get(at)
     return isinstance(city, City) and not (
         unit.kind == "army" and city.owner == unit.owner and city.kind in ("city", "monument")
@@ -33,10 +30,7 @@ def is_blocked(land: Land, unit: Unit, at: Square) -> bool:
 
 
 def way_to(land: Land, unit: Unit, goal: Square) -> list[Square]:
-    """Returns the unit's route to the goal.
-
-    If the goal is a city that the unit may not enter, the route ends beside the city.
-    """
+    """Returns the unit's route to the goal, stopping beside a city that it may not enter."""
     way = land.route(unit.at, goal)
     return way[:-1] if is_blocked(land, unit, goal) else way
 

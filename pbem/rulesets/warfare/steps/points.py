@@ -1,7 +1,4 @@
-"""Updates each nation's points, health, nationalism and power, in steps 1, 3 and 6.
-
-These are house rules.
-"""
+"""Steps 1, 3 and 6: updates each nation's points, health, nationalism and power (house rules)."""
 
 from pbem.core.errors import closest
 from pbem.core.events import because
@@ -27,11 +24,7 @@ def share_out_points(turn: Turn) -> None:
 
 
 def _take_points(turn: Turn, handle: str, order: Allocate | Give) -> int:
-    """Deducts the points that an order asks for from the nation's unallocated points.
-
-    Returns the number deducted. If the nation has too few, all are taken, and the player is told
-    that the order was cut short.
-    """
+    """Deducts an order's points from the unallocated points, and returns how many it got."""
     ledger = turn.state.nations[handle].ledger
     asked = order.points or max(ledger.unallocated, 1)
     points = min(asked, ledger.unallocated)
