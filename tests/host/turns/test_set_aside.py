@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 import time
+import zlib
 from datetime import timedelta
 
 import pytest
 
+from pbem.host.site.site import open_site
 from pbem.host.site.time_limit import OutOfTime
 from tests.support.gm import damage
 from tests.support.site import GM, address_of, broken, flat, password_of, replace_in_ruleset
@@ -187,6 +189,18 @@ def test_a_damaged_game_is_set_aside_and_the_others_get_their_mail(site, servers
     assert site.subjects(GM).count("[pbem] a: set aside, as its record is damaged") == 1
     first, second = json.loads(site.pbem("status", "--json").stdout)
     assert (first["phase"], first["set_aside"], second["troubles"]) == ("damaged", True, [])
+
+
+def test_a_turn_does_not_run_if_its_bots_cannot_read_the_last_turns_events(site):
+    site.start(["asmark"], bots=2)
+    with open_site(site.folder) as opened:
+        snapshot = json.loads(opened.store.history.snapshot(opened.store.history.of("g")[-1]))
+    snapshot["notices"].append([["*"], {"event": "Unknown"}])
+    packed = zlib.compress(json.dumps(snapshot).encode())
+    damage(site, f"UPDATE history SET snapshot = x'{packed.hex()}'")
+
+    assert "Restore a backup" in site.pbem("run", "g", code=1).output
+    assert site.status()["turn"] == 0
 
 
 def test_a_mended_game_is_taken_back_with_a_full_period(site):
