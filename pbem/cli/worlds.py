@@ -18,7 +18,7 @@ from pbem.cli.session import PATH, print_page, reading_game, refuse_picture_on_t
 )
 @click.pass_obj
 def preview(folder: Path, game: str, form: str) -> None:
-    """Show the world that `start` would make, and warn of poor starts."""
+    """Show the world that `start` would make, and warn of poor starting positions."""
     from pbem.host.admin.preview import preview
 
     refuse_picture_on_terminal(form)

@@ -6,7 +6,7 @@ from typing import Any
 
 
 class Deferred:
-    """Makes stand-ins that import a function, dict or record ("module:name") on first use."""
+    """Delays importing a function, dict or record, given as "module:name", until first use."""
 
     def __init__(self, package: str) -> None:
         self._package = package
@@ -25,7 +25,7 @@ class Deferred:
         return stand_in
 
     def table(self, path: str) -> Mapping[str, Any]:
-        """Returns a mapping that imports the real dict at `path` when it is first read."""
+        """Returns a stand-in for the dict at `path`, which is imported only on first use."""
         return _Table(lambda: self.load(path))
 
     def record(self, path: str) -> Any:

@@ -69,7 +69,7 @@ def known(key: Key, what: str, written: str, names: Collection[str]) -> str:
 
 
 def choices_for(wrong: str, names: Collection[str]) -> str:
-    """Returns a space and then a sentence that suggests which of `names` to write for `wrong`."""
+    """Returns a hint for a wrong name, such as " Did you mean X?", with a leading space."""
     if hint := did_you_mean(wrong, names):
         return hint
     alike = [name for name in names if len(wrong) > 2 and wrong.casefold() in name.casefold()]

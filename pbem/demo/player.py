@@ -82,7 +82,7 @@ class MailPlayer:
         return [line for line in lines if line.strip()]
 
     def answer_report(self) -> list[str] | None:
-        """Replies with the bot's orders if a report is waiting for them, and returns the orders."""
+        """Replies to an unanswered report with the bot's orders. Returns the orders, or None."""
         report, self._unanswered = self._unanswered, None
         if report is None:
             return None

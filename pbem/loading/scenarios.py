@@ -97,7 +97,10 @@ class ScenarioFile:
         self.content = content
 
     def _with_tiled_map(self, data: Data, folder: Path | None) -> Data:
-        """Returns the data with any Tiled map's levels added, and sets `self.tiled`."""
+        """If the scenario names a Tiled map, returns `data` with that map's levels added.
+
+        Also stores the map's path in `self.tiled`.
+        """
         drawn = _entry(data, "map")
         name = _entry(drawn, "tiled") if isinstance(drawn, dict) else None
         if name is None:
@@ -201,7 +204,7 @@ class ScenarioFile:
             return self._scenarios.setup(self.content, rules, seats, dice)
 
     def fitted(self, rules: Any) -> AnyRuleset:
-        """Returns a copy of the ruleset that uses the scenario's factions and its world."""
+        """Returns a copy of the ruleset that uses the scenario's world and factions."""
         ruleset, cast = replace(self.ruleset, setup=self.setup), self.cast(rules)
         if not cast:
             return ruleset

@@ -190,7 +190,7 @@ def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
 
 
 def _entry(table: Data, name: str, shape: inspect.Type, path: str, source: str) -> Any:
-    """Returns the row `table[name]` with its spelling corrected. Raises PbemError if it is bad."""
+    """Returns the row `table[name]` with its spelling fixed, or raises PbemError."""
     path = f"{path}{name}."
     value = _respelt(table[name], shape, path, source)
     # Check the row by itself, because msgspec's errors do not say which row is at fault.

@@ -59,7 +59,7 @@ def _decoded(words: re.Match[str]) -> str:
 
 
 def sender(message: Message) -> str:
-    """Returns the address in the From header, or "" unless there is exactly one valid address."""
+    """Returns the From address if there is exactly one and it is valid. Otherwise ""."""
     if len(values(message, "From")) != 1:
         return ""
     text = without_comments(first(message, "From"))
@@ -75,7 +75,10 @@ def message_ids(message: Message, *names: str) -> tuple[str, ...]:
 
 
 def written(message: Message, arrived: datetime) -> datetime:
-    """Returns the time in the Date header, or `arrived` if that time is invalid or later."""
+    """Returns the time in the Date header if valid, but never a time after `arrived`.
+
+    An invalid date gives `arrived`.
+    """
     moment = arrived
     with suppress(ValueError, OverflowError, IndexError):
         date = parsedate_to_datetime(first(message, "Date"))

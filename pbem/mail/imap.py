@@ -1,4 +1,4 @@
-"""A connection to an IMAP mailbox: logging in, and connecting again after a command breaks it."""
+"""Connects and logs in to an IMAP mailbox, and reconnects if the connection breaks."""
 
 import re
 from collections.abc import Callable

@@ -94,7 +94,7 @@ def text_of(part: Message) -> str:
 
 
 def readings(message: Message) -> tuple[tuple[Line, ...], ...]:
-    """Returns the message's lines, once for each different version of the body, HTML first."""
+    """Returns each different version of the body as a tuple of lines, HTML first."""
     has_both = any(part.get_content_type() == "multipart/alternative" for part in message.walk())
     prefer_html = [True, False] if has_both else [True]
     found = (tuple(_Reader(html).read(message)) for html in prefer_html)
@@ -106,7 +106,7 @@ def _has_words(line: Line) -> bool:
 
 
 def attachments(message: Message) -> tuple[Attachment, ...]:
-    """Lists the attachments that gave us no orders, such as pictures, so the sender can be told."""
+    """Lists attachments with no readable orders, such as pictures, to warn the sender."""
     found = []
     for part in _own_parts(message) if message.is_multipart() or not _is_text(message) else ():
         name, kind = _file_name(part), part.get_content_type()

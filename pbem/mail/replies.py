@@ -1,4 +1,4 @@
-"""Works out why a mail server refused a message, from its words and status code (RFC 3463)."""
+"""Reads a mail server's refusal and status code (RFC 3463) to work out what went wrong."""
 
 import re
 from typing import Literal

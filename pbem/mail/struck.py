@@ -29,7 +29,7 @@ def split_struck(text: str) -> tuple[str, str]:
 
 
 def without_strokes(text: str) -> str:
-    """Removes strike-through marks but keeps the letters, as some mail programs do in quotes."""
+    """Turns struck-out text into plain text, as some mail programs do when quoting it."""
     return _ANY_STROKE.sub("", text)
 
 

@@ -39,7 +39,7 @@ class _Stamp(NamedTuple):
 
 
 def provider_of(server: str) -> str:
-    """Returns the provider of a mail server, if known: "mx1.icloud.com" gives "icloud.com"."""
+    """Returns a mail server's provider, such as "icloud.com", or `server` if unknown."""
     if server == "mx.microsoft.com":  # its older servers give no name
         return _UNNAMED
     return next((name for name in _PROVIDERS if server.endswith(f".{name}")), server)

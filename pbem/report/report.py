@@ -83,7 +83,7 @@ class Report:
     def draw_map(self) -> bytes | None:
         """Draws the map as a PNG, or returns None if there is no map.
 
-        Threads should call this, because `png` lets only one thread draw at a time.
+        In threads, use this instead of `png`, which lets only one thread draw at a time.
         """
         from pbem.report.maps.png import draw_png  # Pillow is slow to import
 

@@ -60,7 +60,7 @@ def defuse_line_starts(text: str) -> str:
 
 
 def defuse_values(text: str) -> str:
-    """Restores each `#` that a printed value held, but as ♯ at the start of a line."""
+    """Turns each HASH placeholder back into `#`, or into ♯ at the start of a line."""
     # A real `#` there could be obeyed as a directive if a reply quotes the line.
     if HASH in text:
         text = _LEADING_VALUE_HASHES.sub(lambda start: start[0].replace(HASH, "♯"), text)
@@ -208,7 +208,7 @@ class Sandbox(SandboxedEnvironment):
         return super().getitem(obj, argument)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Calls a function or macro from a template. A macro's text is marked `Trusted`."""
+        """Runs a function or macro that a template calls. Marks a macro's output `Trusted`."""
         # Skip the sandbox's slow checks for types of function that are known to be safe.
         if type(function) not in self._safe_to_call:
             return super().call(context, function, *args, **kwargs)

@@ -1,4 +1,4 @@
-"""Stores outgoing mail, and erases most messages' text once they are sent or withdrawn."""
+"""Stores outgoing mail. A message's text is usually erased once sent or withdrawn."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -138,7 +138,7 @@ class Outbox(Queries):
         )
 
     def charged(self, allowance: str, since: datetime) -> list[datetime]:
-        """Returns the due times after `since` of mail that counts against a rate limit."""
+        """Lists when each mail charged to `allowance` is due. Only times after `since` count."""
         sql = (
             "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? "
             "AND due = strftime('%Y-%m-%dT%H:%M:%S+00:00', due) ORDER BY due"  # not damaged

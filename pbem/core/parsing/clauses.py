@@ -57,7 +57,7 @@ class Clause(NamedTuple):
 
 
 def partial_clauses(sentence: Sentence, form: Form, start: int) -> Iterator[Clause]:
-    """Yields every match, complete or partial, between `form` and the words from `start` on."""
+    """Yields every full or partial match of `form`, beginning at word number `start`."""
     waiting = [Clause(form, start, ("",) * len(form.slots))]
     seen = set(waiting)
     while waiting:

@@ -151,7 +151,7 @@ def _check(drafts: Sequence[_Draft], viewpoint: Viewpoint | None) -> None:
 
 
 def _may_be_loose(parser: OrderParser, draft: _Draft, viewpoint: Viewpoint | None) -> bool:
-    """Whether the line may be in loose, everyday wording, and so should be read again."""
+    """Whether to parse the line again, in case it is written in everyday words."""
     if not draft.orders:
         return not isinstance(draft.statement.parsed, LineTooLong)
     if viewpoint is None:
@@ -199,7 +199,10 @@ def _reread(reader: Reader, draft: _Draft) -> None:
 
 
 def _without_every_turn(reader: Reader, text: str) -> str:
-    """Takes "every turn" or a similar phrase out of a one-order line. Other lines give ""."""
+    """Returns the line without "every turn" or a similar phrase.
+
+    Returns "" if it has no such phrase, or holds several orders.
+    """
     sentence = reader.sentence(text)
     words = sentence.words
     for start in range(len(words)):
@@ -212,7 +215,7 @@ def _without_every_turn(reader: Reader, text: str) -> str:
 
 
 def _is_as_good(parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft) -> bool:
-    """Whether the strict reading, `parsed`, fits the line as well as the everyday `reading`."""
+    """Whether the strict parse (`parsed`) is no worse than the plain-English `reading`."""
     old, new = (" ".join(order.text for order in orders) for orders in (parsed, reading))
     # The two may differ only in the spelling of names.
     if stem(old) == stem(new):

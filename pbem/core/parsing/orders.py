@@ -35,10 +35,7 @@ class Order(Struct, frozen=True, kw_only=True):
         return self.text if len(self.text) <= _LONGEST_GIST else f"{self.text[:_LONGEST_GIST]}..."
 
     def slot(self) -> str | None:
-        """Returns the key that decides which earlier order this one replaces, or None.
-
-        Of orders with the same key, only the last is kept.
-        """
+        """Returns a key, or None. An order replaces any earlier order with the same key."""
         return None
 
 

@@ -44,9 +44,9 @@ class _Step(NamedTuple):
 
 
 class Reader:
-    """Parses one block of orders that may be written in everyday words.
+    """Parses one block of orders, which may be written in everyday words.
 
-    Once its allowance of work is spent, it treats new lines as unreadable.
+    To limit CPU time, it treats new lines as unreadable after `_MOST_STEPS` search steps.
     """
 
     def __init__(

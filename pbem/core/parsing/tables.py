@@ -1,4 +1,4 @@
-"""Makes a Lark parser for a grammar, using the wheel's prebuilt tables to save time."""
+"""Makes a Lark parser for a grammar. To save time, it uses tables shipped with pbem."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ def make_parser(
 
 
 def prebuild_tables(grammar: str, import_paths: Sequence[str]) -> tuple[str, str]:
-    """Returns (name, text) of a Python file of the grammar's parse tables, to ship in the wheel."""
+    """Builds the parse tables as a Python file for the wheel. Returns (file name, text)."""
     lark, keywords = _analyse(grammar, import_paths, None)
     data, memo = lark.memo_serialize([TerminalDef, Rule])
     data["options"] |= {"edit_terminals": None, "import_paths": []}

@@ -53,7 +53,7 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Returns the text that an order uses for each thing of this kind named `called`."""
+        """Finds the things of this kind named `called`, and returns how orders refer to them."""
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
         return [written for written, name in names.items() if name == called]

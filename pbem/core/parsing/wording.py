@@ -58,7 +58,10 @@ class Phrases:
             self._by_first_word.setdefault(phrase[0], []).append(phrase)
 
     def ends(self, words: Phrase, start: int) -> list[int]:
-        """Returns the index just past each known phrase that begins at `words[start]`."""
+        """Finds the known phrases that start at `words[start]`, and returns where each ends.
+
+        Each end is the index after the phrase's last word.
+        """
         candidates = self._by_first_word.get(words[start], ()) if start < len(words) else ()
         return [start + len(p) for p in candidates if words[start : start + len(p)] == p]
 

@@ -48,7 +48,7 @@ def stem(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def number_of(words: Phrase) -> int | None:
-    """Reads words as a number if it can, such as "5x", "twice", "1.5k" or "two hundred"."""
+    """Reads a number such as "5x", "twice", "1.5k" or "two hundred", or returns None."""
     text = " ".join(words)
     if text in _IDIOMS:
         return _IDIOMS[text]

@@ -48,7 +48,7 @@ def run_owed_commands(site: Site) -> None:
 
 
 def _run_after_publish(site: Site) -> None:
-    """Runs the site's `after_publish` command if the pages have changed since it last succeeded."""
+    """Runs the `after_publish` command if the pages changed since its last successful run."""
     owed, topic = memos.UPLOAD_OWED.get(site.store), Topic("after_publish_failed")
     if not owed or _waits_for_a_regular_tick(site, topic):
         return
@@ -64,7 +64,7 @@ def _run_after_publish(site: Site) -> None:
 
 
 def _run_after_turns(site: Site) -> None:
-    """Runs the GM's `after_turn` command for each turn for which it has not yet succeeded."""
+    """Runs the GM's `after_turn` command for new turns, and retries it where it failed."""
     if not memos.COMMAND_OWED.by_name(site.store):
         return
     # The lock keeps a command that calls pbem from starting itself, and two ticks from sharing one.

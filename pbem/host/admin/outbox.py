@@ -102,7 +102,10 @@ def withdraw_mail(site: Site, words: Sequence[str]) -> int:
 
 
 def retry_mail(site: Site, words: Sequence[str]) -> int:
-    """Queues the unsent mail that matches `words` for another try, and returns how many."""
+    """Requeues unsent mail matching `words` (or all failed mail, if no words are given).
+
+    Returns the number of mails queued.
+    """
     mails = [mail for mail in chosen_mail(site, words) if words or _has_failed(site, mail)]
     if words and not mails:
         raise Refusal("no_such_mail", words=words)

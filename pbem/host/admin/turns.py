@@ -61,7 +61,10 @@ def require_next(game: Game, turn: int) -> None:
 
 
 def run_now(site: Site, name: str, turn: int, take_mail: TakeMail) -> Game | None:
-    """Handles the waiting mail and runs `turn`, due or not. Returns None if it had run already."""
+    """Handles waiting mail, then runs `turn` even if it is not due.
+
+    Returns None if that turn has already run.
+    """
     game = find_game(site, name)
     if turn <= game.turn:
         return None

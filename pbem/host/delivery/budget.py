@@ -94,7 +94,10 @@ class _Ledger(Struct):
         return self.left > self.reserved + self._kept_for_games(mail) + self._kept_for_seats(mail)
 
     def _kept_for_games(self, mail: Outgoing) -> int:
-        """Returns how much of the daily limit is kept for other games and more urgent mail."""
+        """Returns how many of the day's messages must be saved for mail other than this.
+
+        They are saved for other games, and for this game's more urgent mail.
+        """
         rank = priority(mail.kind)
         # A mail that fits in its own game's share need leave nothing for the other shares.
         if self.by_game[mail.game, rank] < self.shares.get((mail.game, rank), 0):
@@ -164,7 +167,7 @@ def _turns_within_a_day(site: Site, game: Game) -> int:
 
 
 def _taking_turns(due: list[Outgoing], ledger: _Ledger) -> list[Outgoing]:
-    """Sorts the mail by priority, then alternates between games and between their players."""
+    """Sorts mail by priority. At equal priority, games take turns, and so do their players."""
     by_seat, by_game = ledger.by_seat.copy(), ledger.by_game.copy()
     in_game, in_site = {}, {}
     for mail in due:

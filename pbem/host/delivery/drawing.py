@@ -1,7 +1,7 @@
-"""Turns a row of the outbox into a message to send. Reports are drawn at this point.
+"""Turns an outbox row into a message to send, and renders its report if it has one.
 
-Maps are half of a tick's work, so several reports are drawn at once, in threads.
-If that hangs or crashes, they are drawn one by one to find the faulty report.
+Maps take half of a tick's time, so several reports are rendered at once, in threads. After a hang
+or crash, they are rendered one by one to find the faulty one.
 """
 
 from collections import deque

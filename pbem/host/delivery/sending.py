@@ -1,4 +1,7 @@
-"""Sends all the mail that is due, over one SMTP connection. Troublesome mail goes last."""
+"""Sends all the mail that is due, over one SMTP connection.
+
+A mail goes last if its report or its recipient has caused trouble before.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -44,7 +47,7 @@ _MOST_REFUSED_IN_A_ROW = 5  # recipients, before we stop pressing a server that 
 
 
 def send_due(site: Site) -> bool:
-    """Sends the mail that is due. Returns whether it also reviewed the outbox's troubles."""
+    """Sends the mail that is due. Returns whether it also ran `review_troubles`."""
     sending = _Round(site)
     if (batch := next_batch(site, sending.tried)) and has_room_this_minute(site):
         from pbem.mail.send import connect
@@ -219,7 +222,7 @@ def _settle_sent(site: Site, mail: Outgoing) -> None:
 
 
 def _put_deadline_off(site: Site, game: Game, deadline: datetime, reader: str) -> None:
-    """Moves the deadline later after a late report, and tells those who have the old one."""
+    """Postpones the deadline after a late report, and tells players who had the old date."""
     site.log(f"{game.name}: a report left late; the deadline is now {deadline:%F %R} UTC.")
     informed = {reader, *(mail.player for mail in unsent_reports(site, game))}
     others = [player for player in living_players(site, game) if player.handle not in informed]

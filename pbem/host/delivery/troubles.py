@@ -44,7 +44,7 @@ def review_troubles(site: Site, *, is_connected: bool = False) -> None:
 
 
 def _expire(site: Site, mail: Outgoing) -> bool:
-    """Erases `mail` if it is old, dropped mail for a stranger. Returns whether it did."""
+    """Erases mail to a stranger if it is both dropped and old. Returns whether it did."""
     # Strangers must not be able to fill the outbox. Mail for a player or a GM is kept.
     is_for_nobody = mail.state == "dropped" and not (mail.player or is_for_gm(mail))
     if is_for_nobody and site.now - mail.due > _KEPT_FOR_NO_SEAT:

@@ -116,7 +116,7 @@ def _check_types(ruleset: AnyRuleset, old: Tree, written: Tree) -> None:
 
 
 def _require_playable(site: Site, game: Game, before: Position, state: Any) -> None:
-    """Raises an error if the game cannot be played on from the edited `state`."""
+    """Raises an error if the game cannot continue from the edited `state`."""
     ruleset = before.ruleset
     after = amended_position(site, game, "edit", state)
     outcome = after.entry.outcome

@@ -143,7 +143,7 @@ class _Replay:
         self.stages.append(_Stage(step, handles, is_checked))
 
     def _base_of(self, step: Step) -> _Stage | None:
-        """Returns the stage that `step` continues from, and discards undone stages after it."""
+        """Returns the game as it was before `step`, and discards later rolled-back steps."""
         after = step.turn - 1 if step.kind == "turn" else step.turn
         # Discard any rolled-back steps that lie beyond that point.
         while self.stages and self.stages[-1].step.undone:
@@ -283,7 +283,7 @@ class _Replay:
 
 
 def _require_own_players(step: Step, handles: Sequence[str]) -> None:
-    """Refuses a step that names somebody with no seat, or that has orders but is not a turn."""
+    """Raises an error if a history step names a non-player, or has orders outside a turn."""
     if step.orders and step.kind != "turn":
         raise PbemError("it has orders, though it is not a turn")
     # The replay itself does not check these names.

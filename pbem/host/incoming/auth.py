@@ -56,7 +56,7 @@ class Incoming:
         return sorted(seats, key=lambda player: self.message.sender not in player.addresses)
 
     def registered(self, player: Player) -> list[str]:
-        """Returns [address] if this message came from one of the player's addresses, or else []."""
+        """Returns [the sender's address] if it is one of the player's addresses, or else []."""
         return [address for address in player.addresses if same(address, self.message.sender)][:1]
 
     @cached_property
@@ -121,7 +121,10 @@ class Incoming:
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
     def may_trouble_a_player(self) -> bool:
-        """Whether we may mail another player about this message. True at most once."""
+        """Whether we may mail another player about this message.
+
+        Only the first call for a message can return True.
+        """
         is_first = not self._has_troubled_a_player
         self._has_troubled_a_player = True
         return is_first and not self.received.spam
@@ -201,7 +204,10 @@ def _admit_player(incoming: Incoming, block: Block) -> Request | Denial:
 
 
 def is_verified(incoming: Incoming) -> bool:
-    """Whether the `verified_by` mail server vouches for the sender. True if none is set."""
+    """Whether the `verified_by` mail server vouches for the sender.
+
+    It is always True if the site has no such setting.
+    """
     server = incoming.site.settings.verified_by
     return not server or incoming.message.verdict.vouches(server)
 

@@ -85,7 +85,7 @@ def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple
 
 
 def _without_other_seats(text: str, game: Game) -> str:
-    """Masks any #orders line for another game, as it would reveal the player's handle there."""
+    """Masks #orders lines for other games, to keep the player's handles in them secret."""
     # An answer may end with an order form for each of the player's games.
     return re.sub(rf"(?m)^( *#orders )(?!{game.name} )\S+ .*", rf"\1{MASK}", text)
 

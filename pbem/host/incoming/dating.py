@@ -1,6 +1,6 @@
 """Works out when a block was written, so that old or late blocks can be refused.
 
-It uses the Date header, but allows for a slow clock.
+The time comes from the Date header, corrected if the sender's clock is slow.
 """
 
 from collections.abc import Callable
@@ -40,7 +40,7 @@ def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | N
 
 
 def note_date(request: Request, code: str) -> None:
-    """Adds the note named `code` to our answer, showing the incoming message's Date."""
+    """Adds a note to our answer that shows the sender's Date header. `code` picks the note."""
     date = settings_of(request.site, request.game).schedule.local(request.incoming.message.written)
     request.block = request.block.noting(code, date=date)
 
@@ -64,7 +64,10 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """If the block was resent after we refused it for its date, returns when we last refused it."""
+    """Detects a block that was sent again after we refused it for its date.
+
+    Returns the time of our refusal, or None for any other block.
+    """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
         return None

@@ -92,7 +92,10 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Parses a holiday into (first day, end day, number), or returns None if unreadable."""
+    """Parses a holiday into (first day, end day, days), or None if it is unreadable.
+
+    `days` is added to the end day. With no end day, it is the holiday's length.
+    """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):
         return None, _Written(days_ahead=-1), 0
@@ -162,7 +165,7 @@ def _in_figures(written: _Written, figures: re.Match[str]) -> _Written:
 
 
 def _named(word: str, names: str) -> int:
-    """The position of `word` in `names`, from 1, or else 0. Among months, "feb" gives 2."""
+    """Which of `names` starts with `word`, counting from 1 ("feb" gives 2), or 0 if none."""
     places = (place for place, name in enumerate(names.split(), 1) if name.startswith(word))
     return next(places, 0) if len(word) >= 3 else 0
 

@@ -71,5 +71,5 @@ class Table(dict[str, Directive[Any]]):
 
 
 def _slips(word: str) -> set[str]:
-    """The word, and the word with any one letter missing: "end" gives end, nd, ed and en."""
+    """Returns the word, and each typo that drops one letter: "end" gives end, nd, ed, en."""
     return {word, *(word[:n] + word[n + 1 :] for n in range(len(word)))}

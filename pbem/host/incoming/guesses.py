@@ -30,7 +30,7 @@ def has_spent_extra_guesses(site: Site, lane: Lane) -> bool:
 
 
 def _extra_guesses(site: Site, lane: Lane) -> tuple[datetime, int]:
-    """Returns (start of counting, number of wrong passwords checked beyond the hourly limit)."""
+    """Counts wrong passwords checked past the hourly limit. Returns (since when, count)."""
     extra = memos.EXTRA_GUESSES.get(site.store, ":".join(lane))
     return extra if extra and abs(site.now - extra[0]) < DAY else (site.now, 0)
 
@@ -44,7 +44,7 @@ def count_guess(site: Site, lane: Lane) -> None:
 
 
 def throttled_lanes(site: Site) -> list[Lane]:
-    """Lists the lanes at the hourly limit on wrong passwords, and erases expired counts."""
+    """Erases expired counts of wrong passwords, and lists the lanes at the hourly limit."""
     lanes = [Lane(*key.split(":")) for key in memos.WRONG_PASSWORDS.by_name(site.store)]
     for lane in lanes:
         if not _recent_guesses(site, lane):

@@ -102,7 +102,7 @@ def read_password(block: Block, words: list[str]) -> tuple[Block, str]:
 
 
 def with_gaps_filled(text: str) -> str:
-    """Completes a header in a GM's file with placeholders, so that it parses like a mailed one."""
+    """Adds placeholders to a header from a GM's file, so it parses like a mailed header."""
     words = words_of(text)
     game, player = [*words[:2], *("GAME", "PLAYER")[len(words) :]]
     rest, tail = " ".join(words[2:]), " ".join(words[3:])

@@ -22,7 +22,8 @@ from pbem.store.database import DamagedRow
 def take_mail(site: Site, about_to_run: str = "") -> None:
     """Fetches new mail, answers all waiting mail, and erases old mail.
 
-    If a turn will run early, pass its game as `about_to_run` to check throttled orders first.
+    Before running a turn early, pass the game as `about_to_run`. Its orders that still wait for a
+    password check are then checked first.
     """
     complete = not site.settings.imap.host
     with watched(site, Topic("cannot_fetch")):
@@ -93,7 +94,7 @@ def _fetch(site: Site) -> None:
 
 
 def read_raw(source: BinaryIO) -> tuple[bytes, int]:
-    """Returns a message's bytes and how many were read. An oversized one keeps only its headers."""
+    """Returns (message, count of bytes read). An oversized message is cut to its headers."""
     raw = source.read(LARGEST_MESSAGE + 1)
     size = len(raw)
     if not raw.strip():

@@ -59,7 +59,7 @@ def _ignore_automatic(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def _is_typed_by_a_player(incoming: Incoming, envelope: Envelope) -> bool:
-    """Whether a player seems to have typed the message, so it is not an automatic reply."""
+    """Whether the message seems to be typed by a player, rather than an automatic reply."""
     has_seen = incoming.site.store.inbox.has_seen
     typed = (block for block in envelope.blocks if not (block.quoted or block.fault))
     fresh = (block for block in typed if not has_seen(block.fingerprint))

@@ -14,7 +14,7 @@ _PLACEHOLDER = "your words"
 
 
 def with_letter(block: Block, body: Sequence[Line], table: Table) -> Block:
-    """Returns a copy of the block with `body` as its letter, and with the first fault, if any."""
+    """Copies the block with `body` as its letter, and records the first fault it finds."""
     body = [line for line in body if line.text.strip().lower() != _PLACEHOLDER]
     filled = [n for n, line in enumerate(body) if line.text]
     body = body[filled[0] : filled[-1] + 1] if filled else []

@@ -1,4 +1,4 @@
-"""Parses a deadline that a GM typed, such as "in 2 days", or copied from pbem's output."""
+"""Parses a GM's deadline, such as "in 2 days" or a date copied from pbem's output."""
 
 import re
 from contextlib import suppress

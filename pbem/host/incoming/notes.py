@@ -28,7 +28,10 @@ def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | No
 
 
 def noted_for_message(site: Site, mail: Draft, message: Message, *, is_player: bool) -> Draft:
-    """Adds notes on attachments and struck-out text, when `message` has no valid password."""
+    """Adds notes about attachments and struck-out text to a reply.
+
+    Used for replies to senders who have not logged in with a password.
+    """
     notes = list(_attachment_notes(message, pictures=mail.kind == "unclear"))
     if any(line.with_struck and not line.quoted for lines in message.readings for line in lines):
         notes.append(Note("struck"))

@@ -91,7 +91,7 @@ def _typed_lines(incoming: Incoming) -> list[str]:
 
 
 def _shortened(lines: Sequence[str], most_words: int) -> list[str]:
-    """Cuts the lines down to `most_words` words, and to a limit on characters."""
+    """Keeps the start of the lines: at most `most_words` words and `_LONGEST` characters."""
     kept: list[str] = []
     words = characters = 0
     for line in lines[:_MOST_WORDS]:

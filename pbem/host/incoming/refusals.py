@@ -145,7 +145,7 @@ def _keep(incoming: Incoming, block: Block, lane: str, password_hash: str = "") 
 
 
 def explain_not_obeyed(incoming: Incoming, block: Block) -> None:
-    """Tells the GM and the player that a valid block was ignored, as its mail looked automatic."""
+    """Tells the GM and player that a valid block was ignored: the mail looked automatic."""
     site, sender, sign = incoming.site, incoming.message.sender, incoming.message.robot_sign
     topic = Topic("not_obeyed", block.game, block.player)
     tell_gm(site, topic, sender=sender, directive=block.directive)

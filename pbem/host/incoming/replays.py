@@ -13,7 +13,7 @@ _TOPIC = Topic("not_replayed")
 
 
 def is_replayed(site: Site, received: Received) -> bool:
-    """Whether the message arrived before a restore from backup, so may have been handled."""
+    """Whether the message may have been handled already, before a backup was restored."""
     restored = memos.RESTORED.get(site.store)
     return restored is not None and received.arrived <= restored
 

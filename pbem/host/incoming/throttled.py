@@ -1,4 +1,4 @@
-"""Retries blocks that must wait after too many wrong passwords, or for a damaged game.
+"""Retries blocks that were delayed by too many wrong passwords or by a damaged game.
 
 The blocks wait in queues called lanes, one for each seat and kind of sender.
 """
@@ -79,7 +79,7 @@ def _check(site: Site, blocks: list[ThrottledBlock]) -> None:
 
 
 def report_waiting(site: Site) -> None:
-    """Raises or clears each game's alarms about password guessing and waiting blocks."""
+    """Updates each game's alarms for password guessing and for blocks that are held back."""
     counts = Counter(site.store.throttled.count_by_lane())
     lanes = {*throttled_lanes(site), *(Lane(*key) for key in counts)}
     topics = set()

@@ -40,7 +40,7 @@ def repeating_orders(site: Site, game: Game, player: str) -> list[str]:
 def amended(game: Game, blocks: Sequence[list[str]]) -> list[str]:
     """Merges blocks of orders, given oldest first, into one list of lines.
 
-    An order replaces any order in an earlier block that has the same `slot()`.
+    If orders in different blocks have the same `slot()`, the later order wins.
     """
     kept: list[list[str]] = []
     filled: set[str | None] = set()

@@ -1,4 +1,4 @@
-"""Looks up the names in a player's orders and predicts problems, using only what they may know."""
+"""Looks up names in orders and predicts problems, using only what the player may know."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property

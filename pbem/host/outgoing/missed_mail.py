@@ -60,7 +60,7 @@ def _has_new_trouble(site: Site, batch: "Batch", known: Collection[str]) -> bool
 
 
 def fetch_troubles(site: Site, folders: Collection["Batch"]) -> dict[str, str]:
-    """Returns {alarm code: text, or "" if all is well} for mail that could not be fetched."""
+    """Returns {alarm code: text} about mail we could not fetch. Empty text means no fault."""
     troubles = {}
     for code, spam in (("mail_missed", False), ("spam_missed", True)):
         batches = [batch for batch in folders if batch.spam == spam]

@@ -1,4 +1,4 @@
-"""Queues reports, and draws them from the game's history. A report is never stored."""
+"""Queues reports, and renders them from the game's history. A report is never stored."""
 
 from typing import TYPE_CHECKING
 
@@ -92,7 +92,10 @@ def _draw(
 def report_as(
     site: Site, name: str, handle: str | None, turn: int | None, form: str, *, full: bool = False
 ) -> bytes:
-    """Returns a player's report in a format such as "html", or the GM's if `handle` is None."""
+    """Returns a player's report, or the GM's if `handle` is None.
+
+    `form` is the format, such as "html".
+    """
     game = find_game(site, name)
     # Only None means the GM. An empty handle is refused as unknown.
     handle = "" if handle is None else find_player(site, game, handle).handle

@@ -39,7 +39,7 @@ def drawing_together(game: str) -> Topic:
 
 
 def drawing_of(mail: Outgoing) -> Topic:
-    """Returns the alarm topic to use if drawing this mail's report hangs."""
+    """Returns the topic of the alarm that says this mail's report hangs while being drawn."""
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
 

@@ -37,9 +37,9 @@ def atlas_file(site: Site, name: str, handle: str | None, turn: int | None) -> b
 def player_atlas(
     site: Site, game: Game, player: Player, position: Position, known: Atlas | None = None
 ) -> Atlas:
-    """Draws the player's atlas as it was at `position`, reusing the turns in `known`.
+    """Draws the player's atlas as it was at `position`.
 
-    Do not pass an atlas from before a rollback or an edit.
+    Turns are reused from the atlas `known`, so it must be newer than any rollback or edit.
     """
     require_seated(player, position.entry)
     framer = Framer(site.templates(game.ruleset))

@@ -158,7 +158,10 @@ def other_seats(site: Site, game: Game, email: str, handle: str) -> list[str]:
 
 
 def replace_player(site: Site, game: Game, player: Player, email: str, password: str) -> str:
-    """Gives a seat to `email`, or to a bot if that is empty. Returns the new password, or ""."""
+    """Gives a seat to `email` and returns the new password.
+
+    If `email` is empty, a bot takes the seat and the result is "".
+    """
     if game.phase != "forming":
         require_running(game)
     if player.handle not in {living.handle for living in living_players(site, game)}:
@@ -201,7 +204,10 @@ def resign(site: Site, game: Game, player: Player, thread: Sequence[str] = ()) -
 
 
 def offer_seat(site: Site, game: Game, player: Player) -> None:
-    """Gives an abandoned seat to the first person waiting, or to a bot until somebody takes it."""
+    """Gives an abandoned seat to the first person waiting, or to a bot if nobody is.
+
+    The bot plays only until a person takes the seat.
+    """
     leavers = player.addresses
     _vacate(site, game, player)
     send(site, draft(site, "seat-lost", game, name=player.seat.name), leavers)

@@ -117,7 +117,10 @@ def draft_offer(site: Site, game: Game, offer: Offer) -> Draft:
 
 
 def join(site: Site, game: Game, address: str, wish: Wish) -> int:
-    """Seats a confirmed sign-up and returns 0, or else returns their place on the waiting list."""
+    """Gives a confirmed sign-up a seat, or else a place on the waiting list.
+
+    Returns the place on the list, or 0 for a seat.
+    """
     # Others may have joined since the offer, so everything is checked again.
     _require_newcomer(site, game, address)
     if way_in(site, game) == "new seat":

@@ -25,7 +25,7 @@ class _List(Struct):
 
 class PublicFolder:
     def __init__(self, path: Path, site: str) -> None:
-        """Opens or creates the folder for the site whose id is `site`. Refuses another site's."""
+        """Opens or creates the folder, unless it belongs to a site whose id is not `site`."""
         self.path = path
         self.changed = False
         with _errors_worded(path):

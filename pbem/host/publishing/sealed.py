@@ -54,7 +54,7 @@ def require_cryptography() -> None:
 
 
 def opening_page(site: Site) -> Part:
-    """Makes the `Part` for the page that opens every encrypted atlas. The page holds no secret."""
+    """Makes the `Part` for the page that decrypts players' atlases. It holds no secret."""
 
     def draw() -> bytes:
         words = {key: site.templates().phrase("atlas", f"link_{key}") for key in _WORDS}

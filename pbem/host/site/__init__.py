@@ -1,1 +1,1 @@
-"""Opens a site, to reach its settings, games, positions, passwords and files."""
+"""Access to a site and its settings, games, positions, passwords and files."""

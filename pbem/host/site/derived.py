@@ -1,6 +1,6 @@
 """Derives passwords and codes from the site's secret.
 
-A mail that is handled again after a restore from backup thus gets the same password or code.
+So if a backup is restored and a mail is handled again, it gets the same password or code.
 """
 
 import hmac

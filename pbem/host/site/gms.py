@@ -12,7 +12,7 @@ from pbem.store.gms import Gm
 
 
 def find_gm(site: Site, game: str, address: str) -> Gm | None:
-    """Returns the GM with this address who may run the game by mail, or None."""
+    """Returns the game's GM with this address, or None. That GM may run the game by mail."""
     return next((gm for gm in site.store.gms.of(game) if same(gm.address, address)), None)
 
 
@@ -22,9 +22,10 @@ def posts_of(site: Site, address: str) -> list[Gm]:
 
 
 def gm_passwords_in(site: Site, lines: Iterable[str], addresses: Iterable[str]) -> set[str]:
-    """Searches `lines` for the GM passwords that belong to `addresses`, and returns those found.
+    """Returns any passwords in `lines` that belong to the GMs at `addresses`.
 
-    Pass only the writer's own addresses, or one text could test many guesses at a GM's password.
+    Pass only the writer's own addresses. Otherwise a writer could test many guesses at a GM's
+    password in one text.
     """
     with suppress(DamagedRow):
         posts = [gm for address in addresses for gm in posts_of(site, address)]

@@ -18,7 +18,7 @@ _LOGIN = (
 
 
 def masked(text: str, passwords: Iterable[str] = ()) -> str:
-    """Replaces `passwords` with stars, along with anything else in the text that may be secret."""
+    """Puts stars in place of `passwords` and anything else in the text that may be secret."""
     text = re.sub(MADE_UP, MASK, without_keys(without(text, passwords), MASK))
     # Mask any word in a password's place, such as after "#orders GAME PLAYER".
     return re.sub(_LOGIN, rf"\1{MASK}", re.sub(_AFTER_ITS_NAME, rf"\1{MASK}", text))

@@ -56,14 +56,14 @@ class Delay(Struct, frozen=True):
 
 
 class Doubted(Struct):
-    """A block of mail that we refused for its old Date, but will accept if it is sent again."""
+    """A block refused because its Date header was too old. It is accepted if sent again."""
 
     messages: list[str] = []  # the Message-IDs of those that have brought it
     refusals: list[str] = []  # and of our answers
 
 
 class Dating(Struct):
-    """Facts that help to date a player's next mail, in case the player's clock is slow."""
+    """Facts that help to tell when a player wrote a mail, even if their clock is slow."""
 
     doubted: dict[str, Doubted] = {}  # by fingerprint
     last_reply: tuple[str, datetime] | None = None  # our Message-ID, and the reply's earlier Date

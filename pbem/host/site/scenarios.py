@@ -1,6 +1,6 @@
 """Reads, copies and writes the scenario files of a site's games.
 
-A game's scenario is a file only until the start. After that, it is in the game's history.
+Once a game starts, its scenario is read from the database instead of the file.
 """
 
 from collections.abc import Mapping

@@ -116,7 +116,10 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether a turn that should have begun at `opened` is too late in beginning."""
+    """Whether a turn that begins now has already lost too much of its time for orders.
+
+    `opened` is when it should have begun.
+    """
     return now - opened > _slack(deadline - opened)
 
 

@@ -1,4 +1,4 @@
-"""Adjusts deadlines when the clock jumps backwards, and restores them once it is right again."""
+"""Moves deadlines if the clock jumps back, and restores them if the jump is undone."""
 
 from datetime import datetime, timedelta
 

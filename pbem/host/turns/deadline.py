@@ -60,7 +60,7 @@ def move_deadline(
     note: str = "",
     earlier: bool = False,
 ) -> None:
-    """Sets the deadline. Unless the game is paused, mails it to the players in `told`."""
+    """Sets the deadline, and mails it to the players in `told` unless the game is paused."""
     game.deadline = deadline
     site.store.games.save(game)
     if local := local_deadline(site, game):
@@ -85,7 +85,10 @@ def hold_for_a_period(site: Site, game: Game) -> None:
 
 
 def after_late_report(site: Site, game: Game) -> Game | None:
-    """Returns an unsaved copy of the game with a later deadline, if late reports call for one."""
+    """Returns an unsaved copy of the game, with its deadline put off for late reports.
+
+    Returns None if the deadline need not move.
+    """
     if not (game.opened and game.deadline):
         return None
     deadline = _due_from_now(site, game, settings_of(site, game).schedule)
@@ -164,7 +167,7 @@ def set_deadline(site: Site, game: Game, deadline: datetime, note: str = "") -> 
 
 
 def keep_fair_notice(site: Site, game: Game) -> None:
-    """Delays a deadline that the GM brought forward, if the mail announcing it is still unsent."""
+    """If the GM moved a deadline earlier, delays it while the announcement is unsent."""
     moved = memos.BROUGHT_FORWARD.get(site.store, game.name)
     if not (moved and moved.deadline == game.deadline and site.settings.smtp.host):
         return

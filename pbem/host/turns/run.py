@@ -125,7 +125,7 @@ def _notes(site: Site, **facts: object) -> list[str]:
 
 
 def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Position) -> list[Order]:
-    """Runs a bot and returns its orders. If it crashes, the GM gets an alarm instead."""
+    """Returns a bot's orders. If the bot crashes, alerts the GM and returns no orders."""
     from pbem.core.parsing.lines import read_block  # slow to import, and filed orders need none
 
     ruleset = position.ruleset

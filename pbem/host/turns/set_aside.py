@@ -18,7 +18,7 @@ def damage_topic(game: str) -> Topic:
 
 
 def check_games(site: Site) -> None:
-    """Raises an alarm for each game that is damaged or set aside, and takes back repaired games."""
+    """Raises an alarm for each damaged or set-aside game, and resumes repaired games."""
     # The tick's other steps never see a damaged game, because the store's lists leave it out.
     damaged = site.store.games.damaged()
     for name, why in damaged.items():
@@ -53,7 +53,7 @@ def set_aside(site: Site, game: Game) -> None:
 
 
 def tell_of_long_delay(site: Site, game: Game) -> None:
-    """Tells the players once about the delay, if a turn keeps failing and is long overdue."""
+    """If a turn keeps failing and is long overdue, tells the players. They are told once."""
     is_late = game.deadline and site.now - game.deadline >= _DELAY_WORTH_TELLING
     if game.deadline and is_late and memos.DELAY_TOLD.get(site.store, game.name) != game.deadline:
         with site.transaction():

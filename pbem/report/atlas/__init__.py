@@ -1,1 +1,1 @@
-"""The atlas: one page with the map of every turn, on which a player can tap out orders."""
+"""The atlas: a web page that shows each turn's map. Players tap it to write orders."""

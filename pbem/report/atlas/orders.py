@@ -1,4 +1,4 @@
-"""Prepares the orders that an atlas offers to a player, and the atlas's order form."""
+"""Prepares an atlas's order form and the orders that the player can choose from."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -49,7 +49,10 @@ def _leads_anywhere(journey: Journey, routes: Sequence[Mapping[str, Step]]) -> b
 
 
 def form_of(facts: Facts, on_file: Iterable[tuple[str, Order]] | None) -> Form:
-    """Makes the atlas's order form, holding the orders on file or else the repeating ones."""
+    """Makes the atlas's order form, filled in with the orders on file.
+
+    If `on_file` is None, it uses the repeating orders.
+    """
     lines = [(f"@{order.text}", order) for order in facts.repeating] if on_file is None else on_file
     opening, *_, closing = bare_form(facts).split("\n")
     return Form(

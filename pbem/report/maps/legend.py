@@ -40,9 +40,9 @@ def bounds(points: Iterable[Point]) -> Window:
 
 
 def _busiest(values: list[int], size: int, low: int, high: int) -> int:
-    """Returns the start of the `size` adjacent columns (or rows) that hold the most pieces.
+    """Finds the `size` adjacent columns with the most pieces, and returns the first column.
 
-    `values` gives each piece's column (or row).
+    `values` lists each piece's column. Rows work the same way.
     """
     ordered = sorted(values)
     best, first = (0, 0), 0
@@ -56,7 +56,7 @@ def _busiest(values: list[int], size: int, low: int, high: int) -> int:
 
 
 def close_ups(layer: Layer, viewer: str, columns: int, rows: int) -> Iterator[Window]:
-    """Yields close-up windows, busiest first, until all the viewer's pieces are covered."""
+    """Yields map areas to zoom in on, busiest first, until all the viewer's pieces show."""
     whole = bounds(tile.at for tile in layer.tiles)
     spots = (
         [mark.at for mark in layer.marks if mark.owner == viewer and mark.shape != "building"]

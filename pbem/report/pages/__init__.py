@@ -1,1 +1,1 @@
-"""Makes the parts of the public pages that a template cannot: charts and the HTML rule book."""
+"""Makes the charts and HTML rule book for the public pages, since templates cannot."""

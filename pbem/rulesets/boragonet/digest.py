@@ -49,7 +49,7 @@ class Jam(Struct, frozen=True):
 
 
 class Prize(Struct, frozen=True, order=True):
-    """A neutral city to capture, with the number and distance of the commander's nearest unit."""
+    """A neutral city to capture. The commander's nearest unit, `number`, is `hexes` away."""
 
     hexes: int
     city: str

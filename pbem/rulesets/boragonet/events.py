@@ -1,4 +1,4 @@
-"""The events of a turn. Each names its commander or unit, because allies see it too."""
+"""The events of a turn. Allies see them too, so each event names its commander or unit."""
 
 from msgspec import Struct
 

@@ -27,7 +27,7 @@ _WORDS: Mapping[Shape, str] = {
 
 
 def picture(view: View) -> Picture:
-    """Describes a commander's map."""
+    """Builds the `Picture` from which a commander's map is drawn."""
     me = view.me
     # The commander counts as a separate side, to differ in colour from allies.
     side = view.alliance_of | {me.handle: me.handle}

@@ -1,4 +1,4 @@
-"""A game of Boragonet between turns."""
+"""Defines the state of a Boragonet game, which is saved between turns."""
 
 from collections.abc import Iterable
 

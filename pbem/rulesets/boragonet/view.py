@@ -1,4 +1,4 @@
-"""What a commander may know: the map, all that allies know, and enemies in sight."""
+"""What a commander may know: the map, the allies' full details, and enemies in sight."""
 
 from msgspec import Struct
 

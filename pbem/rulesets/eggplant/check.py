@@ -104,7 +104,7 @@ def imagine(view: View) -> State:
 
 
 def _warn_of_ended_journeys(turn: Turn, me: Faction, view: View) -> None:
-    """Warns that an action will end a character's journey, even though the action fails."""
+    """Warns that a character's action will fail, but will still end their journey."""
     failed = {id(order) for order, _ in turn.failures}
     for character in view.faction.characters.values():
         order = turn.actions.get(character.key)

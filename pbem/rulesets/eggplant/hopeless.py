@@ -59,7 +59,10 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a `no_such` reason for an unknown name that a fault in the place may have hidden."""
+    """Returns a `no_such` reason if the order's building, troops or class is unknown.
+
+    The usual check can miss that, because it stops at a bad place first.
+    """
     rules = view.rules
     match order:
         case orders.Build() | orders.UpgradeBuilding():

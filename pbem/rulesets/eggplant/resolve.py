@@ -56,7 +56,7 @@ class Step(NamedTuple):
 
 
 def each_faction(*parts: Callable[[Turn, Faction], None]) -> Callable[[Turn], None]:
-    """Makes one step of the turn that runs all the `parts` for one faction after another."""
+    """Returns a step that goes through the factions, running all the `parts` for each."""
 
     def run(turn: Turn) -> None:
         for faction in turn.factions:

@@ -1,7 +1,7 @@
 """Everything that a game remembers between turns.
 
-Keep secrets in `State` itself. A player who sees a Region, Army, Character or Work can read all its
-fields.
+Put secret fields directly on `State`. A player who sees a Region, Army, Character or Work can read
+all its fields.
 """
 
 from functools import cached_property
@@ -268,10 +268,7 @@ class Faction(Struct, omit_defaults=True, dict=True):
 
     @cached_property
     def army_names(self) -> dict[str, str]:
-        """Maps each army's name, simplified by `stem`, to that army's number.
-
-        The dict is cached, so it may be out of date.
-        """
+        """Maps the `stem` of each army's name to its id. Cached, so it may be out of date."""
         return {stem(army.name): army.id for army in self.armies.values() if army.name}
 
     @property

@@ -1,4 +1,4 @@
-"""Seats the powers and makes the starting board."""
+"""Gives each player a power (a nation) to play, and makes the starting board."""
 
 from collections.abc import Sequence
 

@@ -31,9 +31,9 @@ class Turn(Adjudication[State]):
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:
-        """Returns `asked`, cut down to the lowest limit, and adds the result to `granted`.
+        """Returns how much of `asked` the limits allow, and adds that amount to `granted`.
 
-        If the order is cut, the player is told that limit's reason.
+        Each limit is (amount, reason). A player who gets less than they asked is told why.
         """
         most, why = min(limits, key=lambda limit: limit[0])
         # `asked` is None if the player wrote ALL. That gets the lowest limit, or fails if it is 0.

@@ -94,7 +94,7 @@ def choices(view: View) -> Choices:
 
 
 def _tree(view: View, land: Land, unit: Unit) -> tuple[dict[str, Step], dict[str, atlas.Text]]:
-    """Returns the unit's routes and their warnings for the atlas, both keyed by destination."""
+    """Returns {square: last step of the unit's route there}, and {square: warning}."""
 
     def exits(at: Square) -> list[tuple[Square, int]]:
         near = land.around[at].values() if land.is_open(at) else ()

@@ -43,7 +43,10 @@ class Turn(Adjudication[State]):
             self.state.nations[piece.owner].goals.pop(piece.name, None)
 
     def square_ahead(self, command: Command, direction: str) -> Square | None:
-        """Returns the square next to the piece in that direction, or fails the order if none."""
+        """Returns the square next to the piece in `direction`.
+
+        If that is off the map, the order fails.
+        """
         square = self.land.around[command.piece.at].get(direction)
         if square is None:
             self.fail(command.piece.owner, command.order, because("over_the_edge"))

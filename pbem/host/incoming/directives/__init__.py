@@ -1,6 +1,6 @@
 """Defines the mail directives, such as #orders and #join. Related ones share a file.
 
-Every `Directive` in this folder is added to the table automatically.
+Every `Directive` in this folder is added to `DIRECTIVES` automatically.
 """
 
 from collections.abc import Iterable

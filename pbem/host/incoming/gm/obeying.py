@@ -42,7 +42,7 @@ class Result(NamedTuple):
 
 
 def obey(request: GmRequest) -> None:
-    """Carries out a #gm block's commands, or holds them for confirming, and answers the GM."""
+    """Runs a #gm block's commands or asks the GM to confirm them, and sends the answer."""
     site, incoming, block = request.site, request.incoming, request.block
     desk = Desk(site, request.game.name, request.address, incoming.directives)
     if not incoming.released:  # a block that waited and was sent again must not be done twice

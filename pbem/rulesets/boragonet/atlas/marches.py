@@ -28,7 +28,10 @@ def arrival(view: View, unit: Unit, hexes: int) -> int:
 
 
 def tree_of(view: View, turn: Turn, unit: Unit) -> tuple[dict[str, Step], dict[str, Text]]:
-    """Returns the last step of a unit's route to each hex, and warnings for doubtful routes."""
+    """Returns {hex: last step of the unit's route there}, and {hex: warning}.
+
+    A hex gets a warning if another unit may block the route.
+    """
     medium = turn.chart.medium(unit.sails)
     crowded = {*turn.board, *(at for seen in view.sightings for at in disc(seen.at, _ENEMYS_REACH))}
     ways: dict[Hex, tuple[Hex, int]] = {}

@@ -38,7 +38,7 @@ def command_army(staff: Staff) -> None:
 
 
 def _upgrade_brigades(staff: Staff) -> None:
-    """Orders newer brigades to reinforce old ones nearby, which raises their tech level."""
+    """Raises the tech level of old brigades by reinforcing them from newer ones nearby."""
     units = [brigade for brigade in staff.free_brigades() if isinstance(brigade, Unit)]
     safe = [unit for unit in units if unit.at not in staff.danger]
     for old in safe:

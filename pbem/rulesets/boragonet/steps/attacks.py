@@ -1,4 +1,7 @@
-"""Part 3 of each tick: units attack adjacent enemies when ordered to attack, guard or advance."""
+"""Units attack adjacent enemies if ordered to attack, guard or advance.
+
+A Boragonet turn has ten rounds, called ticks. This is part 3 of each tick.
+"""
 
 from pbem.rulesets.boragonet.state import Attack, Guard, Travel, Unit
 from pbem.rulesets.boragonet.steps.combat import exchange_fire

@@ -1,4 +1,7 @@
-"""Part 6 of each tick: units get a free shot at enemies that have just moved next to them."""
+"""Units get a free shot at enemies that have just moved next to them.
+
+A Boragonet turn has ten rounds, called ticks. This is part 6 of each tick.
+"""
 
 from pbem.rulesets.boragonet.steps.combat import exchange_fire
 from pbem.rulesets.boragonet.turn import Turn

@@ -1,4 +1,7 @@
-"""Part 5 of each tick: all units move at once, and cities change hands."""
+"""All units move at once, and cities change hands.
+
+A Boragonet turn has ten rounds, called ticks. This is part 5 of each tick.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Part 4 of each tick: carries out REINFORCE orders, in order of unit number."""
+"""Carries out REINFORCE orders, in order of unit number.
+
+A Boragonet turn has ten rounds, called ticks. This is part 4 of each tick.
+"""
 
 from pbem.core.grids.hexes import distance
 from pbem.rulesets.boragonet.events import Reinforced, badge
@@ -16,7 +19,10 @@ def reinforce(turn: Turn) -> None:
 
 
 def _hand_over(turn: Turn, commander: Commander, giver: Unit, receiver: Unit) -> None:
-    """Passes attack, strength and tech level to `receiver`. Removes `giver` if it is used up."""
+    """Gives `receiver` attack points, strength and the tech level from `giver`.
+
+    Removes `giver` if it has no strength left.
+    """
     turn.act(giver)
     giver.task = NO_TASK
     receiver.tl = max(receiver.tl, giver.tl)

@@ -1,4 +1,7 @@
-"""Part 2 of each tick: commanders pay for research, then for new units."""
+"""Commanders pay for research, then for new units.
+
+A Boragonet turn has ten rounds, called ticks. This is part 2 of each tick.
+"""
 
 from bisect import insort
 

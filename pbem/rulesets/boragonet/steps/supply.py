@@ -1,4 +1,7 @@
-"""Part 1 of each tick: cities yield resource points, and units are supplied."""
+"""Cities yield resource points, and units are supplied.
+
+A Boragonet turn has ten rounds, called ticks. This is part 1 of each tick.
+"""
 
 from collections import Counter
 

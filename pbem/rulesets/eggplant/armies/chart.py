@@ -1,4 +1,4 @@
-"""Finds routes over the map as one faction knows it. Nothing here can see the real world."""
+"""Finds routes using only what one faction knows of the map, never the true state."""
 
 from collections.abc import Collection, Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""Raiders sent by a ritual or a random event, who plunder until they are beaten or disperse."""
+"""Raiders, who plunder until beaten or dispersed. A ritual or random event sends them."""
 
 from pbem.core.events import because
 from pbem.rulesets.eggplant.armies import forces

@@ -171,7 +171,7 @@ def gait_of(rules: Rules, faction: Faction | None, unit: Army | Character) -> Ga
 
 
 def exits(regions: Mapping[Place, Region], place: Place) -> list[Place]:
-    """Lists the places next to this one, in the order N NE SE S SW NW, then any through a cave."""
+    """Lists adjacent places in the order N NE SE S SW NW, then where a cave here leads."""
     beside = [there for there in around(place) if there in regions]
     through_cave = regions[place].cave and other_level(place) in regions
     return [*beside, other_level(place)] if through_cave else beside

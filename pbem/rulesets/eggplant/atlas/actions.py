@@ -1,4 +1,4 @@
-"""Lists, for the atlas, the orders that an army or character can carry out on the spot."""
+"""Lists, for the atlas, the orders that a unit can be given where it stands."""
 
 from collections.abc import Iterator
 
@@ -28,7 +28,7 @@ def is_idle(trial: Trial, unit: Unit) -> bool:
 
 
 def _option(key: str, order: str, group: str, /, **facts: object) -> Option:
-    """Makes an atlas Option for the order, worded by the entries for `key` in atlas.toml."""
+    """Makes an atlas Option for the order, with its text from atlas.toml under `key`."""
     label, detail = words(key, **facts), words(f"{key}_detail", **facts)
     return Option(label=label, order=order, group=words(f"group_{group}"), detail=detail)
 

@@ -149,7 +149,7 @@ class Marches:
         return self._trees[unit.id]
 
     def _grow_tree(self, unit: Unit) -> dict[Place, Step]:
-        """Maps each place that the unit can reach to the last step of its quickest known route."""
+        """Finds the unit's quickest known routes. Returns {place: the step that arrives there}."""
         regions, gait = self._turn.regions, travel.gait_of(self._turn.rules, self._me, unit)
         closed = self._chart.closed if isinstance(unit, Army) else ()
         # An army's route may end in an enemy's region, but never passes through one.
@@ -173,7 +173,7 @@ class Marches:
         return tree
 
     def _arrival(self, army: Army, route: Sequence[Place]) -> int | None:
-        """Returns the turn in which the army would finish the route, or None if it may not."""
+        """Returns the turn in which the army would arrive, or None if it might not get there."""
         regions, gait = self._turn.regions, travel.gait_of(self._turn.rules, self._me, army)
         if any(at not in regions for at in route) or not self._hostile.isdisjoint(route[:-1]):
             return None

@@ -36,7 +36,10 @@ def by_place(trial: Trial) -> dict[Place, list[Option]]:
 
 
 def _work_for(trial: Trial, order: queueing.Production) -> Work | None:
-    """Returns the item that the order would queue, or None if it is refused or lacks something."""
+    """Returns the item that the order would queue.
+
+    Returns None if the order is refused, or if the item lacks a prerequisite such as a town.
+    """
     turn, me = trial.turn, trial.me
     length = len(me.queue)
     turn.waiting[me.id] = [order]

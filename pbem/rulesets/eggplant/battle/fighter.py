@@ -80,7 +80,7 @@ class Fighter:
         return max((level for race, level in hated.items() if find(race, enemy.peoples)), default=0)
 
     def gain_position(self, enemy: "Fighter", gain: int) -> None:
-        """Spends `gain` on cancelling the enemy's position bonus, and keeps what is left."""
+        """Takes `gain` off the enemy's position bonus, and adds any excess to this side's."""
         cancelled = min(gain, enemy.position)
         enemy.position -= cancelled
         self.position += gain - cancelled

@@ -1,6 +1,6 @@
-"""The records that describe a battle before it starts: the sides and the battlefield.
+"""The sides and the battlefield, as they are before a battle starts.
 
-In a tie, the army or officer listed first is chosen.
+If two armies or officers tie for a role, such as commander, the first listed gets it.
 """
 
 from typing import Literal

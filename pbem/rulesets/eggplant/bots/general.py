@@ -94,7 +94,10 @@ def _strategy(mind: Mind, army: OwnArmy) -> int:
 
 
 def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
-    """Estimates the main army's lead over the enemy at this place, in levels of Strategy skill."""
+    """Estimates the army's advantage in a battle here.
+
+    A result of 1 is worth one level of Strategy skill.
+    """
     region, knows = mind.regions[place], mind.view.knows
     foes: list[SeenArmy] = [
         a for a in mind.armies_at.get(place, ()) if mind.is_foe(a.owner) or a.owner == GARRISON
@@ -125,7 +128,7 @@ def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
 
 
 def _prizes(mind: Mind) -> dict[Place, int]:
-    """Maps each place worth attacking to its value: how many regions it is worth marching."""
+    """Scores each place worth attacking. A score of 16 is worth a march of 16 regions."""
     me, regions = mind.me, mind.regions
     prizes = {
         at: 4 for at in mind.armies_at if regions[at].ruin and any(a.at == at for a in mind.threats)

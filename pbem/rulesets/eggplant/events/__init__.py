@@ -19,7 +19,7 @@ AnyEvent = (
 
 
 def as_first_released(event: Event) -> Event | None:
-    """Converts an event to its form in release 1.0.0, or None if that release lacked it."""
+    """Returns the event as release 1.0.0 wrote it, or None if 1.0.0 had no such event."""
     match event:
         case ArmySighted() | PrisonerPassed() | SendingFared() | TownFound():
             return None

@@ -18,7 +18,7 @@ class MoraleMoved(Event, frozen=True):
 
 
 class SendingFared(Event, frozen=True):
-    """Tells a ritual's caster what the monsters that he sent did in their first turn."""
+    """Tells a ritual's caster how his monsters fared in their first turn."""
 
     ritual: str
     at: Place

@@ -203,7 +203,10 @@ def _habitat(rules: Rules, sheet: Sheet) -> Habitat:
 
 
 def faults_of_sheet(rules: Rules, text: str) -> list[str]:
-    """Lists the faults of a GM's sheet or a named premade faction. Points are not checked."""
+    """Lists the faults in a faction sheet, without checking its points.
+
+    `text` is a sheet that the GM wrote, or the name of a premade faction.
+    """
     sheet = read_sheet(rules, rules.factions[text].sheet if text in rules.factions else text)
     return sheet.faults + _faults_of_race(rules, sheet)
 
@@ -223,7 +226,7 @@ def _rare_choices(rules: Rules) -> Sequence[str]:
 
 
 def new_faction(rules: Rules, seat: Seat, dice: Stream) -> tuple[Faction, str]:
-    """Creates the seat's faction, without land. Returns it and its first leader's class."""
+    """Creates the seat's faction, without land. Returns (faction, first leader's class)."""
     sheet = _sheet_of(rules, seat.sheet)
     habitat = _habitat(rules, sheet)
     races = rules.world.water_races if habitat == "aquatic" else rules.world.races

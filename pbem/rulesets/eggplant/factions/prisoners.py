@@ -28,7 +28,10 @@ def set_free(turn: Turn, prisoner: Prisoner) -> None:
 
 
 def hand_over_prisoners(turn: Turn, town: Place, to: str) -> None:
-    """Passes a town's prisoners to its new owner, `to`, or frees those that it would not hold."""
+    """Passes a town's prisoners to its new owner, `to`.
+
+    Prisoners who belong to `to` or its allies go free. With no new owner, all go free.
+    """
     for prisoner in [p for p in turn.state.prisoners if p.held_at == town]:
         if to and not turn.allied(to, prisoner.character.owner):
             held, former = prisoner.character, prisoner.captor

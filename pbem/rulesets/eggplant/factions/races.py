@@ -1,4 +1,4 @@
-"""Warns of a misspelt race in a sheet, or of a premade faction with too many points or traits."""
+"""Warns about a faction: a misspelt race, or too many points or traits if premade."""
 
 from itertools import takewhile
 from operator import eq

@@ -86,7 +86,7 @@ class Encounters:
     def if_it_goes(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
-        """Forecasts the odds of the army and `joiners` alone against `foes` at `place`.
+        """Forecasts the army's odds against `foes`, with only `joiners` to help it.
 
         It also adds the foes to `turn` as armies.
         """
@@ -119,7 +119,7 @@ class Encounters:
     def _chance(
         self, turn: Turn, place: Place, camps: tuple[sides.Camp, sides.Camp], *parties: Party
     ) -> int:
-        """Returns the first party's chance of winning in percent, or -1 if it is not simulated."""
+        """Returns the first party's percent chance to win, or -1 if too costly to simulate."""
         work = work_of_a_battle(*parties)
         # One forecast may simulate only so many battles.
         if self._work_left < work * _MANY:

@@ -44,7 +44,10 @@ def label(army: SeenArmy) -> str:
 
 
 def guess_stacks(rules: Rules, army: SeenArmy, race: str = "") -> list[Stack]:
-    """Guesses a foreign army's stacks, picking the hidden qualities that best fit its strength."""
+    """Guesses a foreign army's troop quality and equipment from its strength.
+
+    Returns the army's stacks with those guesses filled in.
+    """
 
     def graded(troops: str, equipment: str) -> list[Stack]:
         return [

@@ -1,4 +1,4 @@
-"""Lets characters find hidden buildings and unseen enemy armies, without an order."""
+"""Characters find hidden buildings and unseen enemy armies. They need no order for it."""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.events.intrigue import ArmyTraced, BuildingFound
@@ -35,7 +35,7 @@ def find_hidden_buildings(turn: Turn, faction: Faction) -> None:
 
 
 def trace_armies(turn: Turn, faction: Faction) -> None:
-    """Rolls the faction's best Intelligence Analysis, to find the strongest enemy army in range."""
+    """Rolls for the faction's best analyst to find the strongest enemy army in range."""
     reach = turn.rules.intrigue.spies.analysis_range
     enemies = [other for other in turn.factions if reach and turn.hostile(faction.id, other.id, "")]
     analyst = _best_at(ANALYSIS, list(faction.characters.values())) if enemies else None

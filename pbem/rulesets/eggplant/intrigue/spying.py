@@ -46,7 +46,7 @@ def _risk_discovery(turn: Turn, spy: Character, roll: Roll, host: Faction) -> No
 
 
 def _within_harm_limit(turn: Turn, host: Faction, harm: str, most: int) -> bool:
-    """Counts one harmful act against the faction `host`, and returns whether it takes effect."""
+    """Counts a harmful act against `host`. Returns False if it is over this turn's limit."""
     turn.harm_suffered[host.id, harm] += 1
     return turn.harm_suffered[host.id, harm] <= most
 
@@ -125,7 +125,7 @@ def steal(turn: Turn, spy: Character, order: orders.Steal) -> None:
 
 
 def _victim(turn: Turn, spy: Character, name: str) -> Character | None:
-    """Finds the named character in the spy's region, unless he is hidden or an ally."""
+    """Finds the named character in the spy's region. Skips allies and hidden characters."""
     present = {
         label: other
         for faction in turn.factions

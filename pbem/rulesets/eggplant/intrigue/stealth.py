@@ -15,7 +15,10 @@ SPYING = (orders.Spy, orders.Propaganda, orders.Steal, orders.Assassinate, order
 
 
 def contest_stealth(turn: Turn) -> None:
-    """Rolls Stealth for each lone character who is hiding, to see whether foreigners spot him."""
+    """Rolls Stealth for each hiding character who is not in an army.
+
+    A character who loses is spotted.
+    """
     for place, characters in turn.characters_by_place().items():
         armies = [army for army in turn.armies_at(place) if army.owner not in WILD]
         for character in characters:

@@ -19,7 +19,7 @@ def town_name(region: Region) -> str:
 def hand_over(turn: Turn, place: Place, to: str) -> None:
     """Gives a region and its buildings to the faction `to`, or to nobody if `to` is empty.
 
-    The old owner loses its prisoners and queued work there.
+    In that region, the old owner loses its prisoners and queued work.
     """
     before = turn.regions[place]
     turn.change(place, owner=to)

@@ -29,7 +29,7 @@ def in_plain_sight(turn: Turn, character: Character) -> bool:
 
 
 def look_around(turn: Turn, only: Faction | None = None) -> None:
-    """Updates what each faction and its allies can see, and reports new towns and army moves.
+    """Updates each faction's sight, shared with allies. Reports new towns and army moves.
 
     Pass `only` to update just one faction, which must have no allies.
     """

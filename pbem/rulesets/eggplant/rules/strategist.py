@@ -1,4 +1,4 @@
-"""The [strategist] table. games/eggplant/strategist.toml explains each weight."""
+"""The strategist bot's settings, which games/eggplant/strategist.toml explains."""
 
 from typing import Annotated
 

@@ -30,7 +30,7 @@ _change = structs.force_setattr
 def _drop(
     table: dict[str, Kind], is_lost: Callable[[Kind], object] = lambda entry: False
 ) -> set[str]:
-    """Deletes the entries that are switched off or lost, and returns their names."""
+    """Deletes entries that are switched off or match `is_lost`, and returns their names."""
     gone = {name for name, entry in table.items() if not entry.enabled or is_lost(entry)}
     for name in gone:
         del table[name]

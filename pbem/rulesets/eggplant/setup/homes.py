@@ -1,4 +1,4 @@
-"""Makes the starts fair: each faction gets its home terrain, basic goods and a way to a rival."""
+"""Gives each faction a fair start: home terrain, basic goods and a route to a rival."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field

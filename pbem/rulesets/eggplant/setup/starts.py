@@ -43,7 +43,7 @@ def _lattice(count: int, a: int, b: int) -> list[Hex]:
 
 
 def _centred(points: list[Hex], width: int, height: int) -> list[Hex]:
-    """Centres axial points on the map and returns their hexes, or [] if they do not fit."""
+    """Converts axial coordinates to hexes centred on the map, or [] if they do not fit."""
     left, right = min(q for q, _ in points), max(q for q, _ in points)
     shift = (width - 1 - left - right) // 2
     sites = [(q + shift, r + ((q + shift) >> 1)) for q, r in points]

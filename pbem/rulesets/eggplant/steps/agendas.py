@@ -40,7 +40,7 @@ def task_of(unit: Unit) -> orders.Step | None:
 
 
 def units_under_orders(faction: Faction) -> Iterator[Unit]:
-    """Yields the faction's units that are following an order of several turns."""
+    """Yields the faction's units whose current order takes several turns to carry out."""
     units: list[Unit] = [*faction.characters.values(), *faction.armies.values()]
     for unit in units:
         # An army may have been merged into another while the caller was looping.
@@ -54,10 +54,7 @@ def units_under_orders(faction: Faction) -> Iterator[Unit]:
 
 
 def begin(turn: Turn, faction: Faction, unit: Unit, step: orders.ForUnit) -> Reason | None:
-    """Starts a unit on an order in place of its old one, or returns why it cannot.
-
-    If it cannot, the unit is left as it was.
-    """
+    """Replaces the unit's order with `step`. On failure, changes nothing and returns why."""
     match step:
         case orders.Move():
             return _set_out(unit, routing.plan_move(turn, faction, unit, step, unit.at))
@@ -87,7 +84,7 @@ def begin(turn: Turn, faction: Faction, unit: Unit, step: orders.ForUnit) -> Rea
 
 
 def as_task(turn: Turn, faction: Faction, step: orders.Step) -> orders.Step:
-    """Returns the step to store in an agenda. An ATTACK on a place is aimed at the army there."""
+    """Prepares a step for an agenda: an ATTACK on a place now targets the army seen there."""
     if isinstance(step, orders.Attack) and (
         quarry := routing.quarry_in_sight(turn, faction, step.quarry)
     ):
@@ -179,7 +176,7 @@ def _march_on(turn: Turn, faction: Faction, unit: Unit, step: orders.Move) -> bo
 
 
 def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
-    """Plans a new route for a unit that is chasing, scouting or crossing unseen land."""
+    """Replans a route for a unit that is crossing unseen land, scouting or chasing an army."""
     # The faction may have learnt more since the route was last planned.
     task = task_of(unit)
     if isinstance(task, orders.Scout):
@@ -205,7 +202,7 @@ def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
 
 
 def arrive(turn: Turn) -> None:
-    """Step 10. Ends finished journeys, and then takes steps that need no time, such as CLAIM."""
+    """Step 10. Ends finished journeys, then carries out instant orders such as CLAIM."""
     for faction in turn.factions:
         for unit in units_under_orders(faction):
             _end_journey_if_over(turn, faction, unit)

@@ -146,7 +146,7 @@ class _Engagement:
         return _Contingent(force, army, characters)
 
     def _add_lone_defenders(self) -> None:
-        """Adds characters without an army to the defence, if their faction's town is attacked."""
+        """Makes characters who have no army help to defend their faction's town from attack."""
         turn, owner = self.turn, self.region.owner
         attackers, defenders = self.camps
         townsfolk = [character for character in self.bystanders if character.owner == owner]

@@ -31,9 +31,9 @@ def brief_summoned_armies(turn: Turn) -> None:
 
 
 def _brief(turn: Turn, faction: Faction, not_yet: set[str]) -> set[str]:
-    """Assigns a faction's orders to its units, and returns the ids of those with a new action.
+    """Gives a faction's units their orders. Returns the ids of units with a new action.
 
-    It skips the armies in `not_yet`, which a ritual has yet to summon.
+    Skips the armies in `not_yet`, which are still waiting to be summoned by a ritual.
     """
     briefed, misrouted = set(), set()
     for unit, action in _last_for_each(turn, faction, orders.Action, not_yet):
@@ -118,7 +118,10 @@ def _assign(turn: Turn, faction: Faction, unit: Unit, action: orders.ForUnit) ->
 
 
 def _add_intent(turn: Turn, faction: Faction, army: Unit, intent: orders.ForUnit) -> Reason | None:
-    """Gives an army a CLAIM or RAZE that was written on its own line, as its last step."""
+    """Makes a CLAIM or RAZE order the last step of the army's agenda.
+
+    This is for an order on a line of its own, not one that follows THEN.
+    """
     assert isinstance(intent, orders.Claim | orders.Raze)
     if not (agenda := army.agenda):
         return agendas.begin(turn, faction, army, intent)

@@ -70,7 +70,7 @@ def _why_not_now(turn: Turn, army: Army, holders: set[str]) -> Reason | None:
 
 
 def _victor(turn: Turn, place: Place, armies: list[Army], holders: set[str]) -> str:
-    """Chooses which faction may claim or raze a place. Returns "" unless several are able to.
+    """Picks which rival faction may claim or raze a place, or "" if there is no contest.
 
     `holders` are the owners of all the fighting troops there.
     """
@@ -136,7 +136,7 @@ def _to_raze(turn: Turn, army: Army, region: Region) -> list[str]:
 
 
 def _raze(turn: Turn, army: Army) -> None:
-    """Carries out an army's RAZE: destroys buildings, and gives its faction part of their cost."""
+    """Carries out RAZE. The army's faction gets part of the destroyed buildings' cost."""
     before = turn.regions[army.at]
     gone = ownership.destroy_buildings(turn, army.at, _to_raze(turn, army, before))
     turn.tell(Razed(army.at, tuple(gone), army.owner), army.owner, before.owner)

@@ -54,9 +54,9 @@ def _pack(
     order: orders.GiveMoney | orders.GiveGoods,
     parcel: Counter[str],
 ) -> Reason | None:
-    """Moves the money or goods of a GIVE order from the giver into `parcel`.
+    """Moves a GIVE order's money or goods from the giver into `parcel`.
 
-    A giver who has too little gives all that he has, and a reason is still returned.
+    If the giver has too little, moves all there is and returns a `Reason` that says so.
     """
     goods = order.goods if isinstance(order, orders.GiveGoods) else ""
     what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY

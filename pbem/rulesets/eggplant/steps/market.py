@@ -1,4 +1,4 @@
-"""Step 2, after income: SELL and then BUY, which are house rules."""
+"""Carries out SELL and then BUY orders (house rules). This is step 2, after income."""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.eggplant import orders
@@ -47,7 +47,7 @@ def _sell(turn: Turn, faction: Faction, order: orders.Sell, earned: int) -> Reas
 
 
 def _sell_at_falling_prices(turn: Turn, faction: Faction, name: str, most: int) -> tuple[int, int]:
-    """Lowers a good's price for each unit sold, up to `most`. Returns (units sold, money due)."""
+    """Sells up to `most` of a good, lowering demand each time. Returns (sold, money due)."""
     sold = money = 0
     demand = faction.demand.get(name, 0)
     while sold < most and (price := selling_price(turn.rules, name, demand - sold)):

@@ -180,7 +180,7 @@ def _meet(turn: Turn, place: Place, arrivals: list[Army], aloft: set[str]) -> No
 
 
 def _hold_for_swaps(turn: Turn, marching: list[March]) -> set[str]:
-    """Returns the keys of armies that must wait a step, so that enemies cannot swap places."""
+    """Stops enemies from swapping places: returns the keys of armies that must wait a step."""
     crossing: dict[tuple[Place, Place], list[Army]] = defaultdict(list)
     for march in marching:
         if isinstance(march.unit, Army):

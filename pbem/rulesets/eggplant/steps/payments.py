@@ -47,7 +47,7 @@ def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
 
 
 def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | None:
-    """Pays as much as possible towards a queued item, and returns why it fell short, if it did."""
+    """Pays as much as possible for a queued item. Returns the reason if some is unpaid."""
     limit = limits.construction if work.kind == "building" else limits.army
     goods: Counter[str] = Counter()
     money = 0

@@ -1,4 +1,4 @@
-"""After step 14. Tells each faction what the monsters sent by its rituals did."""
+"""After step 14. Reports on monsters sent by a ritual, to the faction that cast it."""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.battle.record import ForceRecord

@@ -83,7 +83,7 @@ def _check_deeds(turn: Turn, deeds: Deeds) -> None:
 
 
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
-    """Yields (unit, order) for each action, CLAIM or RAZE of the player's that has not failed."""
+    """Yields (unit, order) for the player's actions, CLAIMs and RAZEs, except failed ones."""
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)
     for order in {order.text: order for order in given if id(order) not in failed}.values():

@@ -114,7 +114,7 @@ class Digest:
 
     @cached_property
     def within_reach(self) -> list[tuple[Host, list[OwnTown]]]:
-        """Lists visible enemies, each with the faction's towns that it could reach next turn."""
+        """Pairs each visible enemy with the player's towns that the enemy can reach next turn."""
         found, goals = [], {town.at for town in self._view.towns}
         for host in self.hosts:
             if host.owner in self.enemies and self._may_attack(host):
@@ -124,7 +124,7 @@ class Digest:
         return found
 
     def holdup(self, work: Work) -> Reason | None:
-        """Returns why a queued work cannot go ahead at present, or None if it can."""
+        """Returns why a queued item cannot go ahead now, or None if it can."""
         # `held_up` was set in step 5 and may be stale: land may have been claimed since.
         view, reason = self._view, work.held_up
         if reason and reason.code in _PREREQUISITES and work.at in view.land:
@@ -184,7 +184,10 @@ class Digest:
 
     @property
     def frontier(self) -> dict[str, dict[Place, Region]]:
-        """Returns the unowned regions worth claiming beside the faction's land, by terrain."""
+        """Returns the unowned regions next to the faction's land that are worth claiming.
+
+        They are grouped by terrain.
+        """
         known = self._view.knows.regions
         beside = {at for own in self._view.land for at in around(own)} & known.keys()
         # A region is worth claiming if it suits a productive building, such as a Farm.
@@ -257,9 +260,9 @@ class Digest:
 
     @cached_property
     def sites(self) -> dict[str, list[str]]:
-        """Returns the productive buildings that the faction can build, for each terrain.
+        """Maps each terrain to the productive buildings that the faction can build on it.
 
-        It lists only those that need a certain terrain and no deposit.
+        It leaves out buildings that need a deposit, or that can stand on any terrain.
         """
         rules, me = self._view.rules, self._me
         found: dict[str, list[str]] = {name: [] for name in rules.terrain}
@@ -300,7 +303,10 @@ class Digest:
 
     @cached_property
     def landmarks(self) -> list[tuple[Place, Region]]:
-        """Lists the known ruins and foreign or neutral towns, nearest to the capital first."""
+        """Lists the known ruins, and the known towns that the faction does not own.
+
+        The nearest to the capital come first.
+        """
         known = self._view.knows.regions
         found = [
             (at, region)

@@ -102,7 +102,7 @@ class News:
 
     @property
     def unanswered(self) -> list[Place]:
-        """Lists the places that may still hold a deposit, because a prospecting roll failed."""
+        """Lists the places where prospecting failed, so a deposit may still be hidden there."""
         tries = (e for e in self.routine if isinstance(e, intrigue.Prospected))
         return list(dict.fromkeys(e.at for e in tries if not e.roll.succeeded))
 

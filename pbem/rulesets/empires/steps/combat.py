@@ -7,9 +7,9 @@ from pbem.rulesets.empires.turn import Turn
 
 
 def fight(turn: Turn, attacker: str, defender: str, theatre: str, number: int) -> None:
-    """Fights one attack, at sea and then on land, and moves a token if the attacker wins.
+    """Fights one attack, at sea and then on land. A winning attacker takes one token.
 
-    `number` counts the attacker's attacks this turn, from 0.
+    `number` is 0 for the attacker's first attack this turn, 1 for the second, and so on.
     """
 
     def clash(force: Force, supported: str = "") -> Clash:

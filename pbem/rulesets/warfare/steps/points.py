@@ -24,7 +24,7 @@ def share_out_points(turn: Turn) -> None:
 
 
 def _take_points(turn: Turn, handle: str, order: Allocate | Give) -> int:
-    """Deducts an order's points from the unallocated points, and returns how many it got."""
+    """Takes unallocated points for an order, and returns how many were taken."""
     ledger = turn.state.nations[handle].ledger
     asked = order.points or max(ledger.unallocated, 1)
     points = min(asked, ledger.unallocated)

@@ -31,7 +31,7 @@ def can_raise(now: Situation, name: str, town: Place) -> bool:
 
 
 def wanted(now: Situation, purse: Purse, town: Place) -> list[tuple[str, int]]:
-    """Lists the special troops, such as cavalry, to raise in the town, as (element, count)."""
+    """Lists (element, count) for each kind of special troops that the town should raise."""
     table = now.rules.troops
     own = [(stack.design, stack.count) for army in now.field_armies for stack in army.stacks]
     own += [(work.design, work.count) for work in now.me.queue if work.design]

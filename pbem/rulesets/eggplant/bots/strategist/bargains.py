@@ -60,7 +60,7 @@ def worth_of_alliance(rivals: Rivals, rival: str) -> float:
 
 
 def _must_take_a_town_from(rivals: Rivals, rival: str) -> bool:
-    """Whether the bot has no town left, and could capture one from this rival."""
+    """Whether the bot has no town left and this rival has at least one."""
     return rivals.now.is_homeless and rivals.towns[rival] > 0
 
 

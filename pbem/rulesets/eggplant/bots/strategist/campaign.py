@@ -179,7 +179,7 @@ def _way_to_a_town(now: Situation, army: OwnArmy) -> list[Place]:
 
 
 def _moor(now: Situation, fleet: OwnArmy) -> None:
-    """Sends a fleet with no troops to port, or disbands it if it is not needed."""
+    """Sends a fleet to port when it carries no troops, or disbands it if it is not needed."""
     is_wanted = any(distance(host.at, fleet.at) <= 2 * A_MARCH for host in now.hosts)
     has_riders = any(c.army == fleet.id for c in now.me.characters.values())
     if is_wanted or has_riders or now.caretaker:

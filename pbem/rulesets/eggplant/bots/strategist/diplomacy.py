@@ -14,7 +14,7 @@ from pbem.rulesets.eggplant.state import Lot
 
 
 def conduct(now: Situation) -> dict[str, float]:
-    """Writes the bot's diplomatic orders, and returns its `appetite` for attacking each rival.
+    """Writes the bot's diplomatic orders. Returns how keen it is to attack each rival.
 
     For example, {"ermor": 2} means: attack only Ermor, and value its towns double.
     """
@@ -63,7 +63,10 @@ def _answer_offers(rivals: Rivals) -> set[str]:
 
 
 def _answer_stances(rivals: Rivals, decided: set[str]) -> set[str]:
-    """Changes the bot's stances, and returns the rivals towards whom it became friendlier."""
+    """Responds to each rival's stance, such as war or alliance.
+
+    Returns the rivals towards whom the bot has become friendlier.
+    """
     now, answered = rivals.now, set()
     for rival in now.view.rivals:
         mine, theirs, handle = rival.my_stance, rival.their_stance, rival.id

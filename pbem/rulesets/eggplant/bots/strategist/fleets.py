@@ -19,7 +19,7 @@ TRANSPORT = "Cog"  # it needs no wood, and crosses the open sea
 
 
 def is_transport(now: Situation, army: OwnArmy) -> bool:
-    """Whether the army is a land race's fleet with no troops aboard."""
+    """Whether the army is only ships, and the bot's faction is not aquatic."""
     return now.me.habitat != "aquatic" and all(map(now.is_ship, army.stacks))
 
 
@@ -79,7 +79,7 @@ def choose_way(
 def _voyage(
     now: Situation, host: OwnArmy, berths: int, appetite: Mapping[str, float], taken: set[Place]
 ) -> Goal | None:
-    """Returns the goal of boarding new ships at the nearest port, or None if it would not pay."""
+    """Plans to march to the nearest port for new ships. Returns None if not worth it."""
     ship = now.rules.troops.elements.get(TRANSPORT)
     if not ship or not ship.room:
         return None

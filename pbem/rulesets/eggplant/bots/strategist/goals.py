@@ -44,7 +44,7 @@ class Appraisal:
         self.party = odds.own_party(now, host.stacks, now.strategy_at(host.at))
 
     def best(self, taken: set[Place]) -> Goal | None:
-        """Returns the army's best goal outside `taken`, or None if no goal is worth anything."""
+        """Returns the army's best goal, or None if all are worthless. Skips places in `taken`."""
         now, weights = self.now, self.weights
         towns = [at for at in now.foreign_towns if at not in taken and self._appetite_for(at)]
         prizes = {at: self._appetite_for(at) * town_worth(now, at) for at in towns}
@@ -130,7 +130,10 @@ class Appraisal:
             yield self._fight(party, foes, route, turns)
 
     def _is_too_late(self, town: Place, turns: float) -> bool:
-        """Whether the bot would lose the game before this army, `turns` away, storms the town."""
+        """Whether the bot would lose the game before this army could storm the town.
+
+        `turns` is how long the army needs to get there.
+        """
         left = turns_left_to_take(self.now, town)
         soonest = 2 if self.now.regions[town].owner in self.now.strangers else 1  # to declare war
         return left is not None and max(turns, soonest) > left
@@ -197,7 +200,7 @@ class Appraisal:
         return SeenArmy(GARRISON, "", town, ts, troops)
 
     def _worth_of_holding(self, town: Place, turns: float) -> float:
-        """Returns how useful it would be to send this army, `turns` away, to defend the town."""
+        """Scores sending this army to defend the town. `turns` is how long the march takes."""
         now = self.now
         invaders = now.threats_to(town, 2 * A_MARCH)
         if not invaders:

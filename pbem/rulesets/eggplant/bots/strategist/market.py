@@ -1,4 +1,4 @@
-"""What the strategist sells, and what it buys."""
+"""Decides which goods the strategist bot buys and sells."""
 
 from collections.abc import Mapping
 
@@ -33,7 +33,10 @@ def sell_surplus(now: Situation, purse: Purse) -> None:
 
 
 def buy_towards(now: Situation, purse: Purse, goods: Mapping[str, int], keep: int) -> None:
-    """Buys at a fair price to bring the stock up towards `goods`, leaving `keep` in cash."""
+    """Buys the `goods` that the bot lacks, as long as prices are fair.
+
+    It leaves at least `keep` in cash.
+    """
     for name, needed in goods.items():
         dearest = buying_price(now.rules, name, 0) / now.weights.lowest_price**2
         demand, bought = now.me.demand.get(name, 0), 0

@@ -1,4 +1,4 @@
-"""Estimates who would win a battle, from the real battle's bonuses but without dice."""
+"""Estimates who would win a battle, using the battle rules' bonuses but no dice."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""How the strategist bot judges each rival, by past deeds and by what it can see."""
+"""Judges the strategist bot's rivals by what they have done and what the bot can see."""
 
 from collections import Counter
 
@@ -64,7 +64,10 @@ class Rivals:
         return "broken word" in self.now.me.accounts.get(rival, {})
 
     def would_suit_as_ally(self, rival: str) -> bool:
-        """Whether the bot has room for this ally, and the rival has towns but no more than it."""
+        """Whether the bot has room for this rival as an ally, and the rival is a suitable size.
+
+        The rival must have at least one town, and no more towns than the bot.
+        """
         has_room = rival in self.partners or len(self.partners) < self.weights.most_allies
         return has_room and 0 < self.towns[rival] <= len(self.now.towns)
 

@@ -52,7 +52,7 @@ class Roads:
 
 
 def roads_of(now: Situation, unit: Unit) -> Roads:
-    """Returns a route finder for the unit, whose routes never go past an enemy."""
+    """Returns a route finder for the unit. Routes may end at an enemy, but not go through."""
     if isinstance(unit, Character):
         hostile_towns = [at for at in now.foreign_towns if now.regions[at].owner in now.enemies]
         stops = {*hostile_towns, *(army.at for army in now.foes)}

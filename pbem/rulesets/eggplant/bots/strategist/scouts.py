@@ -148,7 +148,7 @@ def _visit_a_town(now: Situation, explorer: Character, watched: set[str]) -> boo
 def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed: set[str]) -> None:
     """Orders a thief to rob the rival town he is in, or to travel to a better one.
 
-    It adds his town to `robbed`, so that other thieves skip it.
+    The chosen town is added to `robbed`, so that other thieves skip it.
     """
     victims = {at: now.regions[at].owner for at in now.foreign_towns}
     towns = {at: at for at, owner in victims.items() if appetite.get(owner) and at not in robbed}
@@ -165,7 +165,7 @@ def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed:
 
 
 def _should_move_on(now: Situation, spy: Character) -> bool:
-    """Whether the spy should try another town, as his last theft failed or this one is on guard."""
+    """Whether the spy should move on, because his theft failed or the town is on guard."""
     for event in now.view.events:
         if isinstance(event, Stole) and event.character == spy.id:
             return event.roll.target.total < spy.skills.get("Stealth", 0) or not event.amount

@@ -150,7 +150,7 @@ class Situation:
         return serving + sum(work.what == kind for work in self.me.queue)
 
     def invaders_near(self, place: Place, regions: int) -> list[SeenArmy]:
-        """Lists the armies of enemy factions at most `regions` away from the place."""
+        """Lists enemy factions' armies within a distance of `regions` from the place."""
         # Raiders are left out, because they never move.
         return [army for army in self.invaders if distance(army.at, place) <= regions]
 

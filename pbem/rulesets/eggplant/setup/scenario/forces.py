@@ -18,7 +18,7 @@ from pbem.rulesets.eggplant.state import Army, Faction, Stack, State
 
 
 def fix_choices(rules: Rules, key: Key, listed: records.Faction, faction: Faction) -> None:
-    """Replaces a faction's home terrain and rare resources with any that the scenario names."""
+    """Sets a faction's home terrain and rare resources, if the scenario gives them."""
     if listed.terrain:
         faction.home_terrain = known((*key, "terrain"), "terrain", listed.terrain, rules.terrain)
     if listed.rare_resources is not None:
