@@ -1,4 +1,7 @@
-"""Steps 1, 5 and 6: naval stances, taxes, spending, income and revolts (all house rules)."""
+"""The steps that a power takes at home, such as raising taxes and facing revolts.
+
+They are not in the original game, so they are house rules.
+"""
 
 from pbem.core.events import Reason, because
 from pbem.rulesets.empires import events

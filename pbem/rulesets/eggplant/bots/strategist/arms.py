@@ -82,7 +82,10 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Names the cheapest element of class `kind` that the town can raise, or "" if none."""
+    """Chooses the cheapest way for the town to raise a strength of `ts` in class `kind`.
+
+    Returns the name of the element to recruit, or "" if there is none.
+    """
     prices = {}
     for name, element in now.rules.troops.elements.items():
         if kind not in element.classes or not element.ts or element.ship:
