@@ -213,9 +213,8 @@ class Digest:
         for terrain, regions in lands.items():
             sites = self.sites[terrain]
             for at, region in regions.items():
-                if uses := [
-                    n for n in sites if n not in region.buildings and (at, n) not in queued
-                ]:
+                uses = [n for n in sites if n not in region.buildings and (at, n) not in queued]
+                if uses:
                     found.setdefault(tuple(uses), []).append(at)
         home = self._me.capital or next(iter(self._view.land), "")
         return {uses: sorted(ats, key=partial(distance, home)) for uses, ats in found.items()}
