@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -165,6 +164,8 @@ def _fault(error: Exception, folder: Path) -> str:
     """Returns a message for a template error, naming the file and line that probably caused it."""
     if isinstance(error, PbemError):
         return str(error)
+    import traceback
+
     frames = [(f.filename, f.lineno or 1) for f in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, TemplateSyntaxError):
         frames.append((error.filename or "", error.lineno))

@@ -18,7 +18,6 @@ from pbem.host.incoming.guesses import (
     is_throttled,
     throttled_lanes,
 )
-from pbem.host.incoming.header import Block
 from pbem.host.outgoing.alerts import Topic, clear_alarms, note_trouble
 from pbem.host.outgoing.tries import TookTooLong, within_time
 from pbem.host.site.site import Site
@@ -54,6 +53,8 @@ def check_in_order(site: Site) -> None:
 
 def check_before_turn(site: Site, game: str) -> None:
     """Before a turn runs, checks the passwords of throttled blocks that could affect it."""
+    from pbem.host.incoming.header import Block  # most ticks have no blocks waiting
+
     waiting = site.store.throttled
     for message in waiting.messages_for(game):
         # The hourly limit on guesses is ignored, so that no order is lost. A daily one applies.

@@ -4,7 +4,6 @@ An alert is one mail to the GM. An alarm is stored, and shows in `pbem status` u
 Their wording is in templates/host/alerts*.toml.
 """
 
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -216,6 +215,8 @@ def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> 
         return error.worded(site.templates())
     if isinstance(error, PbemError | DamagedRow):
         return str(error)
+    import traceback
+
     if may_hold_secrets:  # log where it was raised, and not what it says
         details = ["Traceback:\n", *traceback.format_tb(error.__traceback__), type(error).__name__]
     else:

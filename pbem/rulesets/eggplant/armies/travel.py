@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import lcm
+from operator import add
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -200,7 +201,7 @@ def regions_covered(gait: Gait, regions: Mapping[Place, Region], route: Sequence
     spent = [0] * len(gait.paces)
     covered = 0
     for count, place in enumerate(route, 1):
-        spent = [a + b for a, b in zip(spent, gait.effort(regions[place].terrain), strict=True)]
+        spent = list(map(add, spent, gait.effort(regions[place].terrain)))
         if count > 1 and max(spent) > gait.allowance:
             break
         if gait.can_stop(regions[place]):
