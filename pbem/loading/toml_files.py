@@ -19,8 +19,8 @@ LARGEST_FILE = 10_000_000
 
 # What copying from a terminal, or from a Markdown page, may bring along.
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_FENCE = re.compile(r"(?m)^[ \t]*```\w*")
-_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
+_FENCE = r"(?m)^[ \t]*```\w*"
+_MAY_BE_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}"
 _REMEDIES_BY_VALUE = (
     ("true|yes|on", "On that line write true, in small letters and without quotes."),
     ("false|no|off", "On that line write false, in small letters and without quotes."),
@@ -64,7 +64,7 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         raise PbemError(f"{path} is over {largest // 10**6} MB. Is it the right file?")
     text = _COLOUR_CODE.sub("", decode(data))
     if text.lstrip().startswith("```") and text.rstrip().endswith("```"):
-        return _FENCE.sub("", text)  # the lines stay, so that errors give the right numbers
+        return re.sub(_FENCE, "", text)  # the lines stay, so that errors give the right numbers
     return text
 
 
@@ -93,7 +93,7 @@ def parse_toml(text: str, source: str) -> tuple[Data, str]:
 def _parse(lines: list[str]) -> Data:
     # A number such as 200.000 stays text until it is known whether a whole number is wanted.
     def number(text: str) -> float | str:
-        return text if _MAY_BE_THOUSANDS.fullmatch(text) else float(text)
+        return text if re.fullmatch(_MAY_BE_THOUSANDS, text) else float(text)
 
     return tomllib.loads("\n".join(lines), parse_float=number)
 
@@ -175,7 +175,7 @@ def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
             return [_respelt(v, inner, f"{path[:-1]}[{n}].", source) for n, v in enumerate(value)]
         case inspect.TupleType(item_types=inners), list() if len(inners) == len(value):
             return [_respelt(*pair, path, source) for pair in zip(value, inners, strict=True)]
-        case inspect.IntType(), str() if _MAY_BE_THOUSANDS.fullmatch(value.strip()):
+        case inspect.IntType(), str() if re.fullmatch(_MAY_BE_THOUSANDS, value.strip()):
             raise PbemError(
                 f"{source}: {path[:-1]} is {value}, which is ambiguous: the dot may mark thousands "
                 f"or a fraction. Write a whole number, such as {value.replace('.', '')}."

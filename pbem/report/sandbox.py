@@ -32,7 +32,7 @@ _CONTROLS: dict[int, str | None] = {
 _HASH = re.compile("[#＃﹟]")
 # A line up to its last hash ahead of any letter: readers skip quote marks, bullets and numbers.
 _LEADING_HASHES = re.compile(r"(?:\W|[\d_])*[#＃﹟]")
-_LEADING_VALUE_HASHES = re.compile(rf"^(?:[^\w\n]|[\d_])*{HASH}", re.MULTILINE)
+_LEADING_VALUE_HASHES = rf"(?m)^(?:[^\w\n]|[\d_])*{HASH}"
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     filters.money, filters.signed, filters.number, filters.plural, filters.listed, filters.place,
@@ -63,7 +63,7 @@ def defuse_values(text: str) -> str:
     """Turns each HASH placeholder back into `#`, or into ♯ at the start of a line."""
     # A real `#` there could be obeyed as a directive if a reply quotes the line.
     if HASH in text:
-        text = _LEADING_VALUE_HASHES.sub(lambda start: start[0].replace(HASH, "♯"), text)
+        text = re.sub(_LEADING_VALUE_HASHES, lambda start: start[0].replace(HASH, "♯"), text)
     return text.replace(HASH, "#")
 
 
@@ -140,7 +140,7 @@ _COMPILED = {dialect: _Compiled(dialect) for dialect in _ESCAPERS}
 
 
 class Sandbox(SandboxedEnvironment):
-    _safe_to_call: frozenset[type] = frozenset([Macro])
+    _safe_to_call: frozenset[type] = frozenset()
 
     def __init__(
         self,
@@ -207,17 +207,26 @@ class Sandbox(SandboxedEnvironment):
             return self.getattr(obj, argument)
         return super().getitem(obj, argument)
 
-    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def call(
+        self,
+        context: Context,
+        function: Any,
+        /,
+        *args: Any,
+        _loop_vars: object = None,  # Jinja adds these two, for functions that take the context
+        _block_vars: object = None,
+        **kwargs: Any,
+    ) -> Any:
         """Runs a function or macro that a template calls. Marks a macro's output `Trusted`."""
+        if type(function) is Macro:
+            result = function(context.eval_ctx, *args, **kwargs)
+            return Trusted(result) if type(result) is str else result
         # Skip the sandbox's slow checks for types of function that are known to be safe.
-        if type(function) not in self._safe_to_call:
-            return super().call(context, function, *args, **kwargs)
-        kwargs.pop("_loop_vars", None)  # Jinja adds these two for functions that take the context
-        kwargs.pop("_block_vars", None)
-        if type(function) is not Macro:
+        if type(function) in self._safe_to_call:
             return function(*args, **kwargs)
-        result = function(context.eval_ctx, *args, **kwargs)
-        return Trusted(result) if type(result) is str else result
+        return super().call(
+            context, function, *args, _loop_vars=_loop_vars, _block_vars=_block_vars, **kwargs
+        )
 
 
 class Unchecked(Sandbox):
@@ -226,5 +235,5 @@ class Unchecked(Sandbox):
     It still escapes printed values. Never use it for a site's own templates.
     """
 
-    _safe_to_call = frozenset([Macro, BuiltinMethodType, FunctionType, MethodType])
+    _safe_to_call = frozenset([BuiltinMethodType, FunctionType, MethodType])
     getattr = Environment.getattr

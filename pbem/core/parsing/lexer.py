@@ -50,7 +50,8 @@ class _Choices:
             if keyword and keyword.rank < terminal.rank:
                 break
             if found := terminal.regex.match(line, at):
-                return self._literal_or(terminal, found[0]).name, found[0]
+                matched = terminal if terminal.is_literal else self._literal_or(terminal, found[0])
+                return matched.name, found[0]
         if keyword:
             return keyword.name, word
         raise UnexpectedCharacters(line, at, line=1, column=at + 1)

@@ -12,7 +12,7 @@ from msgspec import to_builtins
 
 from pbem.core.prebuilt import data_file, prebuilt_data
 
-_KEYWORD = re.compile("[A-Z][A-Z-]*")
+_KEYWORD = "[A-Z][A-Z-]*"
 KEYWORD_LETTER = r"[\w'.-]"  # a keyword cannot end just before one of these
 
 Keywords = dict[str, str]  # the word of each terminal that is a keyword
@@ -53,7 +53,7 @@ def _analyse(
     def make_keyword(terminal: TerminalDef) -> None:
         """Makes a keyword match in any letter case, and only as a whole word."""
         word = terminal.pattern.value
-        if terminal.pattern.type == "str" and _KEYWORD.fullmatch(word):
+        if terminal.pattern.type == "str" and re.fullmatch(_KEYWORD, word):
             keywords[str(terminal.name)] = word
             # Without the lookahead, TOWER could be read as TO WER.
             terminal.pattern = PatternRE(f"{word}(?!{KEYWORD_LETTER})", flags=("i",))

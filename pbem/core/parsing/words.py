@@ -6,7 +6,6 @@ from functools import lru_cache
 
 Phrase = tuple[str, ...]  # words in lower case
 
-# Patterns here are compiled only when used, which keeps start-up quick.
 WORD = r"""(?ix)
     "[^"]*" | (?<!\w)'[^']+'(?!\w)  # a name in quotes
     | [^\W\d_][\w-]*\.[a-z][0-9]+\b  # abysia.C2

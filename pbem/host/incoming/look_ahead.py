@@ -13,7 +13,7 @@ from pbem.host.site.site import Site
 from pbem.store.database import DamagedRow
 
 # The first line of the order form, where a message has it unencoded.
-_ORDERS = re.compile(rb"^#orders ([!-~]{1,100}) ([!-~]{1,100}) ([!-~]{1,100})", re.MULTILINE)
+_ORDERS = rb"(?m)^#orders ([!-~]{1,100}) ([!-~]{1,100}) ([!-~]{1,100})"
 _BYTES_SEARCHED = 50_000
 
 
@@ -28,7 +28,7 @@ class LookAhead:
         if self._thread:
             self._thread.join()
         with suppress(DamagedRow):  # the message will meet this too, and report it
-            if found := _ORDERS.search(self._store.inbox.start_of_second(_BYTES_SEARCHED)):
+            if found := re.search(_ORDERS, self._store.inbox.start_of_second(_BYTES_SEARCHED)):
                 game, handle, typed = (word.decode() for word in found.groups())
                 player = self._store.players.get(game, handle)
                 if player and player.password_hash not in self._hashed:

@@ -12,7 +12,7 @@ from pbem.core.parsing.orders import Order
 from pbem.rulesets.eggplant.orders.plan import Plan
 
 MOST_RECRUITS = 10_000
-_STEP = re.compile(r'((?:"[^"]*"|[^"])+?)(?: THEN |$)')
+_STEP = r'((?:"[^"]*"|[^"])+?)(?: THEN |$)'
 
 
 class Tagged(Order, frozen=True, tag=True, tag_field="order"):
@@ -353,7 +353,7 @@ class Sequence(Action, frozen=True):
 
         For "MOVE A1 N THEN CLAIM", the texts are "MOVE A1 N" and "CLAIM".
         """
-        texts = _STEP.findall(self.text)
+        texts = re.findall(_STEP, self.text)
         return [structs.replace(s, text=text) for s, text in zip(self.steps, texts, strict=True)]
 
 

@@ -7,8 +7,8 @@ from pbem.core.errors import closest, either
 from pbem.core.events import Reason, because
 from pbem.core.parsing.words import stem
 
-_ARTICLE = re.compile("^(?:an?|the) ", re.IGNORECASE)
-_PLACED = re.compile("(.+?) (?:in|on) (.+)", re.IGNORECASE)
+_ARTICLE = "(?i)^(?:an?|the) "
+_PLACED = "(?i)(.+?) (?:in|on) (.+)"
 _MOST_OFFERED = 10
 
 
@@ -25,13 +25,13 @@ def look_up(name: str, options: Iterable[str], what: str) -> str | Reason:
     """Returns the option that `name` refers to, or a `no_such` reason with a hint."""
     options = list(options)
     found = name if name in options else find(name, options)
-    found = found or find(_ARTICLE.sub("", name), options)
+    found = found or find(re.sub(_ARTICLE, "", name), options)
     return found or because("no_such", what=what, name=name, hint=_likeliest(name, options))
 
 
 def _likeliest(name: str, options: list[str]) -> str:
     """Suggests what the player may have meant by an unknown name, or returns ""."""
-    if (placed := _PLACED.fullmatch(name)) and (thing := find(placed[1], options)):
+    if (placed := re.fullmatch(_PLACED, name)) and (thing := find(placed[1], options)):
         return f"{thing} AT {placed[2]}"
     # For "Mine", these are all the kinds of mine.
     family = [option for option in options if find(name, option.split())]
