@@ -26,7 +26,7 @@ def demo(folder: Path | None, ruleset: str, turns: int) -> None:
 
 
 def _program() -> str:
-    """The command that starts this pbem: just "pbem" if it is on the PATH, or else a full path."""
+    """Returns what the user must type to start pbem: "pbem", or else its full path."""
     started, on_path = Path(sys.argv[0]), shutil.which("pbem")
     if started.stem != "pbem" or (on_path and Path(on_path).resolve() == started.resolve()):
         return "pbem"

@@ -17,7 +17,7 @@ Command = Callable[..., None]
 
 
 def rule_options(command: Command) -> Command:
-    """Adds the argument and options that make up a `RuleChoice`."""
+    """A decorator that gives a command GAME, --ruleset, --variant, --scenario and --tables."""
     for option in (
         click.option(
             "--tables", type=PATH, metavar="FILE", help="A TOML file of changes to the rule tables."

@@ -55,9 +55,9 @@ def changing(folder: Path) -> Iterator["Site"]:
 
 
 def _follow_up(site: "Site") -> None:
-    """Refreshes the public pages, and runs `after_turn` and `after_publish` if they are due.
+    """Updates the public pages, and runs the GM's shell commands that are due.
 
-    Any mail that these steps queue is sent too.
+    It then sends any mail that these two steps have queued.
     """
     commands = site.settings.commands
     if site.settings.publish.folder or commands.after_turn or commands.after_publish:
@@ -97,9 +97,9 @@ def refusals_worded(site: "Site") -> Iterator[None]:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
-    """Yields a function that shows its text on the terminal as a line of progress.
+    """Yields a function that prints a progress message, such as "Sending mail".
 
-    Nothing appears for the first two seconds. Call the function with "" to clear the line.
+    Each message replaces the last, and "" clears it. Nothing is printed in the first two seconds.
     """
     if not sys.stderr.isatty():
         yield lambda doing: None

@@ -50,9 +50,9 @@ def rehearse(
     player: str,
     orders: Sequence[Order],
 ) -> list[Problem]:
-    """Runs a trial turn with only one player's orders, and returns the problems with the orders.
+    """Finds the problems in one player's orders, by trying them in a turn of their own.
 
-    To keep secrets safe, `begin` must start the turn from only what the player can see.
+    `begin` makes that turn. It must use only what the player can see, or a secret could leak.
     """
     return play_alone(begin, steps, player, orders)[1]
 

@@ -1,9 +1,9 @@
 """The records that make up an atlas: the map, what the player knows, and the orders on offer.
 
-The atlas's web page reads them as JSON, with every field present. It knows nothing else of a game.
-
-A *place* is a tile's coordinates, such as "12,7u": see `Picture.place`. An area that is shown as a
-card has a place too, which is hidden.
+They are sent to the atlas's web page as JSON, with every field present. They are all that the page
+knows of a game.
+A *place* is a tile's coordinates, such as "12,7u": see `Picture.place`. On a map made of cards,
+each card has a place too, but players do not see it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -18,7 +18,7 @@ AMOUNT, PLACE, PATH = "{amount}", "{place}", "{path}"
 
 
 class Phrase(Struct, frozen=True):
-    """A piece of text that is not yet rendered: a key in atlas.toml, and the facts to fill in."""
+    """Text that is still to be rendered: a template's key in atlas.toml, and its variables."""
 
     key: str
     # The template can use only these facts, so equal phrases need to be rendered only once.
@@ -128,7 +128,7 @@ class Option(Struct, frozen=True, kw_only=True):
 
 
 class Step(Struct, frozen=True, array_like=True, gc=False):
-    """One step of a route. In JSON, it is the list [before, arrives, word]."""
+    """One step of a route. To keep the JSON small, it is stored as a list of its fields."""
 
     # To trace a route, start at its end and follow `before`.
     before: str  # the place that it comes from

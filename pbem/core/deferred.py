@@ -6,7 +6,10 @@ from typing import Any
 
 
 class Deferred:
-    """Delays importing a function, dict or record, given as "module:name", until first use."""
+    """Speeds up start-up by importing things only when they are first used.
+
+    Each thing is named by a `path` of the form "module:name", inside `package`.
+    """
 
     def __init__(self, package: str) -> None:
         self._package = package

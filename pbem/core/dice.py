@@ -27,7 +27,7 @@ class Stream:
         return int.from_bytes(taken)
 
     def roll(self, count: int, sides: int) -> int:
-        """Rolls `count` dice, and returns their total. Every other kind of draw calls this."""
+        """Rolls `count` dice, and returns their total."""
         size = (sides.bit_length() + 7) // 8
         # Values in the last, incomplete run of `sides` would favour the low faces.
         fair = 256**size // sides * sides

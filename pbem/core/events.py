@@ -28,7 +28,7 @@ class Notice(Struct, Generic[E], frozen=True, array_like=True, gc=False):
 
 
 class Noticeboard(tuple[Notice[E], ...]):
-    """All the notices of a turn, indexed by player so that a player's notices are found quickly."""
+    """A tuple of a turn's notices, with an index for finding each player's notices quickly."""
 
     @cached_property
     def indexes_by_player(self) -> dict[str, list[int]]:

@@ -1,6 +1,7 @@
 """Finds the templates and parse tables that were compiled when the wheel was built.
 
-A file's name is a hash of its source and the library version, so an outdated file is never used.
+Each compiled file is named by a hash of its source and of the library's version. If either changes,
+the name changes, so an outdated file is never used.
 """
 
 import sys
@@ -32,7 +33,7 @@ def file_name(library: str, *sources: str) -> str:
 
 
 def prebuilt_code(library: str, *sources: str) -> CodeType | None:
-    """Returns the code that was prebuilt from `sources` for this version of `library`, if any."""
+    """Loads the code that `library` compiled from `sources` for the wheel, or returns None."""
     name = file_name(library, *sources)
     try:
         return SourceFileLoader(name, f"{FOLDER}/{name}").get_code(name)
@@ -41,7 +42,7 @@ def prebuilt_code(library: str, *sources: str) -> CodeType | None:
 
 
 def data_file(data: object, library: str, *sources: str) -> tuple[str, str]:
-    """Returns (name, text) of a Python file that holds `data`, for `prebuilt_data` to load."""
+    """Turns `data` into a Python file that `prebuilt_data` can load. Returns (name, text)."""
     return file_name(library, *sources), f"DATA = {data!r}\n"
 
 

@@ -93,7 +93,7 @@ class AimedEvent(Struct, frozen=True):
 
 
 class BotRoles(Struct, frozen=True):
-    """Says which kinds of bot fill empty seats, and which kind covers for absent players."""
+    """Says which kinds of bot a ruleset uses for empty seats and for absent players."""
 
     seated: tuple[str, ...]  # dealt in turn to the bots' seats; the first takes a vacated one
     caretaker: str  # plays for absent players

@@ -58,7 +58,7 @@ class Scenario(Table, frozen=True, omit_defaults=True):
 
 
 def known(key: Key, what: str, written: str, names: Collection[str]) -> str:
-    """Returns the name in `names` that matches `written`, ignoring case, or raises a Mistake."""
+    """Looks up `written` in `names`, ignoring case. Raises a Mistake if it is not there."""
     if written in names:
         return written
     wanted = tidy(written).casefold()

@@ -9,7 +9,7 @@ from pbem.core.text import tidy
 
 
 def seat_from_list(names: Mapping[str, str], taken: Sequence[Seat], wish: Wish) -> Seat:
-    """Returns a seat on the side that a new player asks for, or on a free side if they name none.
+    """Gives a new player the side that they asked for, or a free side if they did not ask.
 
     `names` maps each side's handle to its name.
     """

@@ -59,5 +59,8 @@ def tidy(line: str) -> str:
 
 
 def was_full(line: str, after: str, width: int = _NARROWEST_WRAP) -> bool:
-    """Whether a mail program may have wrapped `line`, because the next word would not fit."""
+    """Whether `line` is so long that the first word of `after` would not have fitted on it.
+
+    If so, a mail program may have wrapped the line there.
+    """
     return len(line) + 1 + len(after.partition(" ")[0]) > width

@@ -75,7 +75,7 @@ def tick(site: Site) -> None:
 
 
 def opened_for_cron(folder: Path, now: datetime | None) -> Generator[Site, None, None]:
-    """Yields the open site once for each tick that this cron job should run."""
+    """Yields the open site for cron's tick, and again for each extra tick that is needed."""
     leave_by, is_extra = time() + SECONDS_BETWEEN_TICKS - _SECONDS_TO_LEAVE, False
     with suppress(SiteBusy):
         while True:

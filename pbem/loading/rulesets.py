@@ -65,7 +65,7 @@ def load_rules(
 ) -> Any:
     """Loads the shipped rule tables, then applies a variant's changes and the GM's `overrides`.
 
-    Error messages name `source` as the file at fault.
+    `source` is the file name to show in error messages.
     """
     tables = _shipped_tables(tables_folder(ruleset))
     if variant:

@@ -97,9 +97,9 @@ class ScenarioFile:
         self.content = content
 
     def _with_tiled_map(self, data: Data, folder: Path | None) -> Data:
-        """If the scenario names a Tiled map, returns `data` with that map's levels added.
+        """Loads the Tiled map that the scenario names, if any, and returns `data` with it added.
 
-        Also stores the map's path in `self.tiled`.
+        The map's path is kept in `self.tiled`.
         """
         drawn = _entry(data, "map")
         name = _entry(drawn, "tiled") if isinstance(drawn, dict) else None
@@ -174,7 +174,7 @@ class ScenarioFile:
     def rules(
         self, overrides: Mapping[str, Any] | None = None, variant: str = "", source: str = ""
     ) -> Any:
-        """Returns the rules after applying `variant`, then the scenario, then `overrides`."""
+        """Loads the rule tables, and applies `variant`, the scenario and `overrides` in turn."""
         content = self.content
         own = overlay(content.rules, {"settings": content.settings} if content.settings else {})
         if variant:

@@ -140,7 +140,7 @@ def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
 
 
 def convert(data: Mapping[str, Any], kind: type[T], source: str) -> T:
-    """Converts TOML data to a record of type `kind`. Errors name `source` as the file at fault."""
+    """Converts TOML data to a record of type `kind`. `source` is the file name for errors."""
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError:
@@ -190,7 +190,7 @@ def _respelt(value: Any, shape: inspect.Type, path: str, source: str) -> Any:
 
 
 def _entry(table: Data, name: str, shape: inspect.Type, path: str, source: str) -> Any:
-    """Returns the row `table[name]` with its spelling fixed, or raises PbemError."""
+    """Checks one row of a table, and returns it with the spelling of its keys corrected."""
     path = f"{path}{name}."
     value = _respelt(table[name], shape, path, source)
     # Check the row by itself, because msgspec's errors do not say which row is at fault.

@@ -35,7 +35,7 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 
 def line_of_long_key(text: str) -> int:
-    """Returns the line number of the first key with too many dotted parts (a.b.c...), or 0.
+    """Looks for a key with too many dots, such as a.b.c..., and returns its line number or 0.
 
     Call this before tomllib, which is very slow on such keys.
     """

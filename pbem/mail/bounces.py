@@ -44,7 +44,10 @@ def failures(bounce: Message) -> tuple[Failure, ...]:
 
 
 def _statuses(bounce: Message, notice: str) -> list[tuple[str, str]]:
-    """Lists the failures in a bounce, each as (text naming the recipients, status or "")."""
+    """Lists a bounce's failures. Each is a text that names the recipients, and a status.
+
+    The status is "" if the bounce gives none.
+    """
     reports = [
         fields
         for part in bounce.walk()
@@ -72,7 +75,7 @@ def _status(fields: Message) -> str:
 
 
 def _explained(status: str, notice: str) -> tuple[str, Blame]:
-    """Returns (reason, blame) for a bounce, such as ("5.1.1 User unknown", "address")."""
+    """Returns a bounce's reason and what is to blame, such as ("User unknown", "address")."""
     # The notice is the explanation at the top of the bounce.
     prose = " ".join(notice.split())
     if reply := _REPLY.search(prose):
@@ -92,7 +95,7 @@ def _notice(bounce: Message) -> str:
 
 
 def _returned_ids(bounce: Message) -> tuple[str, ...]:
-    """Returns the Message-IDs that may identify the mail that bounced."""
+    """Returns the Message-IDs in a bounce. One of them should identify the mail we sent."""
     found: list[str] = []
     for part in bounce.walk():
         if part is not bounce:

@@ -183,7 +183,7 @@ class _Folder:
     def _fetch(
         self, uids: list[int], items: list[str], is_whole: Callable[[dict[bytes, Any]], object]
     ) -> dict[int, dict[bytes, Any]]:
-        """Fetches the IMAP `items` for each message, and records incomplete answers as missed."""
+        """Fetches `items`, such as the body, for each message. Notes any that are incomplete."""
         if not self._may_try:
             self._missed |= {uid: Missed(uid) for uid in uids if uid not in self._missed}
             return {}

@@ -75,9 +75,9 @@ def message_ids(message: Message, *names: str) -> tuple[str, ...]:
 
 
 def written(message: Message, arrived: datetime) -> datetime:
-    """Returns the time in the Date header if valid, but never a time after `arrived`.
+    """Returns when the message was written, according to its Date header.
 
-    An invalid date gives `arrived`.
+    If that date is invalid or later than `arrived`, it returns `arrived`.
     """
     moment = arrived
     with suppress(ValueError, OverflowError, IndexError):

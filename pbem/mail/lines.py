@@ -180,7 +180,7 @@ def _inside_typed_blocks(lines: Sequence[Line]) -> set[int]:
 
 
 def _is_a_programs(lines: Sequence[str]) -> bool:
-    """Whether lines such as "On Monday, X wrote:" were clearly written by a mail program."""
+    """Whether a mail program, rather than a person, wrote this introduction to a quotation."""
     text = " ".join(lines)
     times = len(_WHEN.findall(text))
     has_address = _ADDRESS.search(text) and (times or _WROTE.search(text))
@@ -198,9 +198,9 @@ def _end_of_unmarked_quote(lines: Sequence[Line], start: int) -> int:
 
 
 def attribution_length(lines: Sequence[str], marks_follow: bool) -> int:
-    """If `lines` ends with a phrase like "On Monday, X wrote:", counts the phrase's lines.
+    """Counts the lines of an "On Monday, X wrote:" at the end of `lines`, or returns 0.
 
-    Set `marks_follow` if the mail's next line has a quote mark, such as ">".
+    Set `marks_follow` if the mail's next line starts with a quote mark, such as ">".
     """
     colon = lines[-1].endswith((":", "："))
     if not (colon or marks_follow):

@@ -94,7 +94,10 @@ def text_of(part: Message) -> str:
 
 
 def readings(message: Message) -> tuple[tuple[Line, ...], ...]:
-    """Returns each different version of the body as a tuple of lines, HTML first."""
+    """Returns the lines of the body, once for its HTML and once for its plain text.
+
+    If the two are the same, it returns only one.
+    """
     has_both = any(part.get_content_type() == "multipart/alternative" for part in message.walk())
     prefer_html = [True, False] if has_both else [True]
     found = (tuple(_Reader(html).read(message)) for html in prefer_html)
@@ -106,7 +109,7 @@ def _has_words(line: Line) -> bool:
 
 
 def attachments(message: Message) -> tuple[Attachment, ...]:
-    """Lists attachments with no readable orders, such as pictures, to warn the sender."""
+    """Lists the attachments that we cannot read orders from, so the sender can be warned."""
     found = []
     for part in _own_parts(message) if message.is_multipart() or not _is_text(message) else ():
         name, kind = _file_name(part), part.get_content_type()

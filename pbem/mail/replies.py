@@ -47,9 +47,9 @@ _BAD_MESSAGE = _pattern(
 
 
 def blame_for(reply: str, *, of_recipient: bool) -> Blame:
-    """Returns why a server refused mail. For example, "mailbox" means a full mailbox.
+    """Classifies a server's refusal by what is to blame, such as "mailbox" for a full one.
 
-    Set `of_recipient` for a bounce or a reply to RCPT TO.
+    Set `of_recipient` if the text comes from a bounce, or is the reply to RCPT TO.
     """
     words = ADDRESS.sub("", reply)
     if _ACCOUNT.search(words):

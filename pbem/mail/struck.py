@@ -1,6 +1,6 @@
-"""Finds struck-out or hidden text in a mail, so that the text is never obeyed or passed on.
+"""Finds struck-out or hidden text in a mail, so that it is never obeyed or passed on.
 
-Such text is marked by a Unicode combining stroke after each character.
+We mark such text by putting a Unicode combining stroke after each of its characters.
 """
 
 import re
@@ -17,9 +17,9 @@ def struck_out(text: str) -> str:
 
 
 def split_struck(text: str) -> tuple[str, str]:
-    """Returns (text with struck-out parts removed, text with them marked).
+    """Returns two versions of the text: one without its struck-out parts, and one with them.
 
-    The second item is "" if nothing is struck out.
+    The second is "" if nothing is struck out.
     """
     if "~~" in text:
         text = _BETWEEN_TILDES.sub(lambda found: struck_out(found[1]), text)

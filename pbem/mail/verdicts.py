@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     failed: bool = False  # DMARC, so the sender may well be forged
 
     def vouches(self, trusted: str) -> bool:
-        """Whether the `trusted` mail server or domain reports that the sender is genuine."""
+        """Whether the verdict says that the sender is genuine, and comes from `trusted`."""
         return self.passed and self.is_from(trusted)
 
     def is_from(self, trusted: str) -> bool:

@@ -42,7 +42,7 @@ def take_seats(ruleset: AnyRuleset, rules: Any, wishes: Sequence[Wish]) -> list[
 class Match:
     """One game between bots, played in memory.
 
-    The kinds of bot in `temperaments` are dealt to the seats in rotation.
+    `temperaments` lists the kinds of bot. If there are more seats than kinds, the list repeats.
     """
 
     def __init__(
@@ -71,7 +71,7 @@ class Match:
         return [seat.handle for seat in self.seats if seat.handle not in self.outcome.out]
 
     def dice(self) -> Dice:
-        """Returns fresh Dice that start from the current turn's first roll."""
+        """Returns new Dice for the current turn. They always give the same rolls in that turn."""
         return Dice(self._seed, self.turn, 0)
 
     def view(self, player: str) -> Any:

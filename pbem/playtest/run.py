@@ -180,7 +180,7 @@ def _play(ruleset: AnyRuleset, trial: Trial, record: Record) -> None:
 
 
 def _observe(match: Match, players: Sequence[str], sides: dict[str, Side], record: Record) -> None:
-    """Adds the latest turn's statistics to `record`, and players' new traits to `sides`.
+    """Adds the statistics of the turn just played to `record` and `sides`.
 
     `players` lists everyone who was in the game when the turn began.
     """

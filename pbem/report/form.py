@@ -28,9 +28,9 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Marks where `order_form` should list the repeating orders for these slots.
+    """Lets a template say where in the order form to list some of the repeating orders.
 
-    A slot is what an order controls, such as a unit.
+    Each argument is a slot, such as a unit's, whose order is to be listed there.
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 

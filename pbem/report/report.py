@@ -105,7 +105,7 @@ class Report:
 
     @cached_property
     def _fitted(self) -> tuple[str, bool]:
-        """Returns the report's HTML, cut to fit in a mail, and whether anything was cut."""
+        """Returns the report as HTML that fits in a mail, and whether it had to be shortened."""
         image, form = f"cid:{MAP_CID}", self._form(PHONE_WIDTH)
         page = self._html(self._blocks, form, image)
         if len(page.encode()) <= LARGEST_HTML:

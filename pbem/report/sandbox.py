@@ -1,7 +1,7 @@
-"""The Jinja environments, which escape every value that a template prints.
+"""Sets up Jinja so that every value that a template prints is escaped.
 
-A value may be a name that a player chose. It must never become an HTML tag or report markup.
-It must not become a directive either, since a reply that quotes it could be obeyed.
+A value may be a name that a player chose, so it must never turn into an HTML tag or report markup.
+Nor may it turn into a directive, because a reply that quotes it could be obeyed.
 """
 
 import re
@@ -60,7 +60,7 @@ def defuse_line_starts(text: str) -> str:
 
 
 def defuse_values(text: str) -> str:
-    """Turns each HASH placeholder back into `#`, or into ♯ at the start of a line."""
+    """Restores each `#` that was escaped as HASH. At the start of a line, it becomes ♯."""
     # A real `#` there could be obeyed as a directive if a reply quotes the line.
     if HASH in text:
         text = re.sub(_LEADING_VALUE_HASHES, lambda start: start[0].replace(HASH, "♯"), text)
@@ -168,7 +168,7 @@ class Sandbox(SandboxedEnvironment):
         self._allowed: set[tuple[type, str]] = set()
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        """Parses a template, and adds `else ""` to each `{{ a if b }}` for speed."""
+        """Parses a template. For speed, it rewrites `{{ a if b }}` as `{{ a if b else "" }}`."""
         if not self.extensions:  # added only now, as a compiled template needs none
             self.add_extension("jinja2.ext.do")
             self.add_extension("jinja2.ext.loopcontrols")

@@ -186,7 +186,7 @@ def _fault(error: Exception, folder: Path) -> str:
 class Templates:
     """Renders the templates of the host and of one ruleset.
 
-    If a site's own template is broken, it uses the shipped one and adds to `faults`.
+    If a site's own template is broken, pbem's is used instead and the error is added to `faults`.
     """
 
     def __init__(
@@ -195,9 +195,9 @@ class Templates:
         overrides: Path | None = None,
         in_time: Callable[[Callable[[], str]], str] = lambda work: work(),
     ) -> None:
-        """Looks for the site's own templates in the folder `overrides`.
+        """Sets up the templates. `overrides` is the folder that holds the site's own.
 
-        `in_time` must raise TimeoutError if one of them takes too long to render.
+        Those are rendered through `in_time`, which must raise TimeoutError if one takes too long.
         """
         self._in_time = in_time
         self.ruleset = ruleset
@@ -242,11 +242,11 @@ class Templates:
         return self._with_fallback(lambda library: library.why(reason))
 
     def phrase(self, book: str, key: str, /, **facts: object) -> str:
-        """Renders the phrase `key` from the phrasebook `book` (BOOK*.toml), as one line."""
+        """Renders a short template as one line. It is the entry `key` in the files BOOK*.toml."""
         return oneline(self.render(f"{book}{_ENTRY}{key}", **facts))
 
     def outline(self, book: str, key: str, facts: Mapping[str, object]) -> str:
-        """Renders one phrase as `phrase` does, but keeps its line breaks and outline markup."""
+        """Like `phrase`, but keeps the line breaks and the outline markup."""
         return self._with_fallback(lambda library: library.render(f"{book}{_ENTRY}{key}", facts))
 
     def unworded(self) -> list[str]:

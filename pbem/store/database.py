@@ -123,7 +123,7 @@ class Database:
             return list(map(datetime.fromisoformat, found))
 
     def select(self, kind: type[R], source: str, *values: object) -> list[R]:
-        """Runs "SELECT ... FROM `source`", and returns the rows as records of type `kind`."""
+        """Runs a SELECT, and returns the rows as `kind` records. `source` is the SQL after FROM."""
         names, as_json = kind.__struct_fields__, _json_fields(kind)
         rows = self.rows(f"SELECT {_columns(names)} FROM {source}", *values)
         records = [dict(zip(names, row, strict=True)) for row in rows]

@@ -41,7 +41,7 @@ class Inbox(Queries):
         return self.db.first(Received, "inbox WHERE state = 'waiting' ORDER BY arrived, id")
 
     def start_of_second(self, size: int) -> bytes:
-        """The first `size` bytes of the second message in the queue, or b"" if there is none."""
+        """Peeks at the second waiting message. Returns its first `size` bytes, or b"" if none."""
         start = "ifnull(CAST(substr(raw, 1, ?) AS BLOB), x'')"
         sql = f"SELECT {start} FROM inbox WHERE state = 'waiting' ORDER BY arrived, id LIMIT 1, 1"
         return next(iter(self.db.column(sql, size)), b"")
@@ -64,9 +64,10 @@ class Inbox(Queries):
         self.db.run(sql, message.id, game, player, turn)
 
     def of_seat(self, game: str, player: str) -> Iterator[tuple[Received, int]]:
-        """Yields (message, turn) for stored mail that held this player's password, oldest first.
+        """Yields (message, turn) for each stored message from this player, oldest first.
 
-        A message about two turns is yielded twice.
+        A message counts if it held the player's password. If it was about two turns, it comes
+        twice.
         """
         sql = "SELECT message, turn FROM inbox_seats WHERE game = ? AND player = ? ORDER BY 1, 2"
         for number, turn in self.db.rows(sql, game, player):

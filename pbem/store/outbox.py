@@ -138,7 +138,7 @@ class Outbox(Queries):
         )
 
     def charged(self, allowance: str, since: datetime) -> list[datetime]:
-        """Lists when each mail charged to `allowance` is due. Only times after `since` count."""
+        """Lists the times of the mail that has been charged to `allowance` since `since`."""
         sql = (
             "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? "
             "AND due = strftime('%Y-%m-%dT%H:%M:%S+00:00', due) ORDER BY due"  # not damaged

@@ -13,9 +13,10 @@ def spread(
     exits: Callable[[Place], Iterable[tuple[Place, int]]],
     estimate: Callable[[Place], int] | None = None,
 ) -> Iterator[tuple[Place, int, Place]]:
-    """Yields (place, total cost, previous place) for each place that can be reached from `start`.
+    """Explores the map outwards from `start`, taking the cheapest places first.
 
-    `exits(place)` gives pairs of (neighbour, cost of entering).
+    For each place it yields (place, total cost, previous place). `exits(place)` must give the
+    place's neighbours, each with the cost of entering it.
     """
     best = {start: 0}
     arrivals = count()

@@ -16,7 +16,7 @@ _IN_LISTS = frozenset((",", "and", "&", "+"))
 
 
 class Clause(NamedTuple):
-    """An attempt to read part of a line as one kind of order, with the values found so far."""
+    """A clause as far as it has been read: the order that it may be, and the values so far."""
 
     form: Form
     end: int
@@ -41,12 +41,12 @@ class Clause(NamedTuple):
 
     @property
     def has_object(self) -> bool:
-        """Whether the clause has any value besides the unit that gets the order."""
+        """Whether the clause names anything besides its unit, such as a place or an amount."""
         return any(value for n, value in enumerate(self.values) if n != self.form.actor)
 
     @property
     def missing(self) -> list[int]:
-        """The indexes of the order's required slots that have no value yet."""
+        """Lists the order's required values that the player has not given, by index."""
         slots = enumerate(self.form.slots)
         return [n for n, slot in slots if not (slot.optional or self.values[n])]
 
@@ -57,7 +57,10 @@ class Clause(NamedTuple):
 
 
 def partial_clauses(sentence: Sentence, form: Form, start: int) -> Iterator[Clause]:
-    """Yields every full or partial match of `form`, beginning at word number `start`."""
+    """Tries to read the words from index `start` as an order of the given `form`.
+
+    It yields every attempt, including the unfinished ones.
+    """
     waiting = [Clause(form, start, ("",) * len(form.slots))]
     seen = set(waiting)
     while waiting:
@@ -70,7 +73,7 @@ def partial_clauses(sentence: Sentence, form: Form, start: int) -> Iterator[Clau
 
 
 def _longer(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
-    """Yields each clause that can be made by reading one more verb, filler word or value."""
+    """Yields each way to extend the clause by one verb, filler word or value."""
     form, words, at = clause.form, sentence.words, clause.end
     verb_ends = form.verbs.ends(words, at)
     for end in verb_ends:
@@ -120,7 +123,7 @@ def _idle_words(sentence: Sentence, clause: Clause) -> list[int]:
 
 
 def _is_in_turn(sentence: Sentence, clause: Clause, index: int) -> bool:
-    """Whether the next value may fill slot `index` without a linking word such as "to"."""
+    """Whether the next value can go in slot `index` with no word such as "to" before it."""
     form = clause.form
     # Values of the same kind must be typed in the same sequence as their slots. A count must be
     # next to the thing that it counts.
@@ -167,9 +170,9 @@ def _with_value(sentence: Sentence, clause: Clause, index: int) -> Iterator[Clau
 
 
 def _lists(sentence: Sentence, slot: Slot, first: Value) -> Iterator[Value]:
-    """Yields each list of units whose first item is `first`.
+    """Reads a list of units, such as "A1, A2 and A3", whose first unit is `first`.
 
-    For "A1, A2 and A3", it yields the list A1, A2 and then the list A1, A2, A3.
+    It yields the list each time it grows: first "A1, A2", then "A1, A2, A3".
     """
     at = first.end
     while _IN_LISTS.intersection(sentence.words[at : at + 1]):

@@ -11,7 +11,10 @@ _PLAIN_KINDS = {"NUMBER": "number", "PLACE": "coordinates"}
 
 
 def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iterator[str]:
-    """Yields the forms of order that the grammar allows for each verb, shortest first."""
+    """Yields the order patterns in a grammar, such as "GIVE <number> TO <HANDLE>".
+
+    Each verb's shortest patterns come first.
+    """
     rules: dict[str, list[tuple[str, ...]]] = {}
     for rule in lark.rules:
         names = tuple(symbol.name for symbol in rule.expansion)
@@ -37,6 +40,6 @@ def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iter
 
 
 def _each_keyword_is_typed(is_keyword: list[bool]) -> bool:
-    """Whether a value follows each keyword, apart from those that start the form."""
+    """Whether every keyword after the verb is followed by a value, as in "TO <HANDLE>"."""
     shape = "".join("k" if keyword else "v" for keyword in is_keyword).lstrip("k")
     return "kk" not in shape and not shape.endswith("k")

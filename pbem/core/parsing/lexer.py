@@ -1,6 +1,7 @@
-"""Splits a line into tokens, trying only the kinds that the grammar allows next.
+"""Splits an order line into tokens, as Lark's contextual lexer would.
 
-It gives the same tokens as Lark's contextual lexer. We use our own because Lark's is slow to start.
+We have our own lexer because Lark's is slow to start. Like Lark's, it tries only the kinds of token
+that the grammar allows next.
 """
 
 import re
@@ -57,7 +58,7 @@ class _Choices:
         raise UnexpectedCharacters(line, at, line=1, column=at + 1)
 
     def _literal_or(self, matched: _Terminal, text: str) -> _Terminal:
-        """Returns a literal terminal that matches `text`, or `matched` if there is none."""
+        """Returns the grammar's fixed word for `text` if it has one, and otherwise `matched`."""
         # A literal such as "x" wins over a pattern such as /[a-z]+/.
         for literal in self._literals:
             if literal.priority == matched.priority and literal.regex.fullmatch(text):

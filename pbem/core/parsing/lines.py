@@ -77,21 +77,21 @@ class Viewpoint(Protocol):
 
     @property
     def is_for_next_turn(self) -> bool:
-        """Whether the orders are for the coming turn rather than a later turn."""
+        """Whether the orders are for the next turn. A player may also file for later turns."""
 
     def names(self, orders: Sequence[Order]) -> Iterable[Name]:
         """The names that the player knows, including any that these orders create."""
 
     def problems(self, orders: Sequence[Order]) -> Mapping[int, str]:
-        """Checks the orders, and returns {index: reason} for each one that has a problem.
+        """Checks the orders, and returns a dict that has the index of each faulty one.
 
-        If the order can never work, the reason says why. If it might still work, the reason is "".
+        The value is the reason why the order can never work, or "" if it still might.
         """
 
 
 @dataclass
 class _Draft:
-    """A typed line that is still being read, with the best guess so far at its orders."""
+    """A typed line while it is being parsed, with our best guess so far at what it means."""
 
     statement: Statement
     orders: Reading
@@ -170,7 +170,7 @@ def _words_in_names(order: Order) -> list[str]:
 
 
 def _read_loosely(reader: Reader, loose: Sequence[_Draft], drafts: Sequence[_Draft]) -> None:
-    """Rereads each line in `loose`, allowing everyday wording, and updates its orders."""
+    """Parses the `loose` lines again, this time allowing everyday wording."""
     reader.learn_names(_orders(drafts))
     for draft in loose:
         _reread(reader, draft)
@@ -199,9 +199,9 @@ def _reread(reader: Reader, draft: _Draft) -> None:
 
 
 def _without_every_turn(reader: Reader, text: str) -> str:
-    """Returns the line without "every turn" or a similar phrase.
+    """Removes a phrase such as "every turn" from the line.
 
-    Returns "" if it has no such phrase, or holds several orders.
+    Returns "" if there is no such phrase, or if the line holds several orders.
     """
     sentence = reader.sentence(text)
     words = sentence.words
@@ -215,7 +215,7 @@ def _without_every_turn(reader: Reader, text: str) -> str:
 
 
 def _is_as_good(parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft) -> bool:
-    """Whether the strict parse (`parsed`) is no worse than the plain-English `reading`."""
+    """Whether to keep the strict grammar's result, `parsed`, instead of the looser `reading`."""
     old, new = (" ".join(order.text for order in orders) for orders in (parsed, reading))
     # The two may differ only in the spelling of names.
     if stem(old) == stem(new):

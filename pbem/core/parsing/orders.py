@@ -40,7 +40,7 @@ class Order(Struct, frozen=True, kw_only=True):
 
 
 class ForSeveral(Order, frozen=True):
-    """One line that gives the same order to several units. It is split up before it is filed."""
+    """An order given to several units at once. It is filed as one order for each unit."""
 
     orders: tuple[Order, ...]
 
@@ -167,7 +167,7 @@ class OrderParser:
         return next((self._advice[key] for key in keys if key in self._advice), "")
 
     def _parser_after(self, line: str, tokens: int) -> "InteractiveParser":
-        """Returns a new parser that has already read the first `tokens` tokens of the line."""
+        """Returns a new parser that has read the start of the line. `tokens` says how far."""
         from lark import Token
 
         parser = self._lark.parse_interactive()

@@ -1,7 +1,7 @@
-"""Works out which orders a line of everyday wording could mean. Each answer is a "reading".
+"""Works out which orders a line could mean, when it is written in everyday words.
 
-The line is split into clauses, and each clause is matched against a form of order. The filled-in
-form is then parsed by the strict grammar.
+Each possible meaning is called a "reading". To find one, we split the line into clauses, rewrite
+each clause as a standard order, and parse that with the strict grammar.
 """
 
 import re
@@ -64,7 +64,10 @@ class Reader:
         self._readings: dict[str, list[Reading]] = {}
 
     def learn_names(self, orders: Sequence[Order]) -> bool:
-        """Learns the names that `orders` create. Returns whether earlier lines must be reread."""
+        """Learns the new names in `orders`, such as the name of a new army.
+
+        Returns True if the known names changed, so that earlier lines need reading again.
+        """
         known, self._names, self._naming_orders = self._names, None, orders
         if known is None or known.all == self.names.all:
             return False
@@ -106,7 +109,10 @@ class Reader:
         return sorted(best, key=lambda reading: [order.text for order in reading])
 
     def _readings_of(self, cuts: Sequence[_Cut]) -> Iterator[tuple[int, Reading]]:
-        """Yields each way to turn the clauses into orders, as (number of defaults used, orders)."""
+        """Turns the clauses into orders, using defaults for the values that were left out.
+
+        For each choice of defaults, it yields (how many were used, the orders).
+        """
         clauses = _completed(cuts)
         if clauses is None:
             return
@@ -142,9 +148,9 @@ class Reader:
         return orders
 
     def _looked_up(self, form: Form, actor: str, values: list[str]) -> list[str]:
-        """Returns `values`, after converting those that depend on the game's state.
+        """Converts the values whose meaning depends on where things stand in the game.
 
-        For example, the square just north of `actor` becomes the direction N.
+        For example, if the player names the square just north of the unit `actor`, it becomes N.
         """
         meant = list(values)
         for n, slot in enumerate(form.slots):
@@ -157,7 +163,7 @@ class Reader:
         return meant
 
     def _task(self, steps: Sequence[_Step]) -> list[Order]:
-        """Parses everything that one line tells one unit to do, and returns the orders."""
+        """Parses a unit's steps, such as "move north, then claim", into orders."""
         orders = [self._parse(step.form, step.values) for step in steps]
         # Some games have a keyword, such as THEN, that joins a sequence of steps into one order.
         keyword = self.parser.wording.sequence
@@ -195,7 +201,7 @@ class _Search:
         self.steps = 0
 
     def cuts(self, position: int, previous: Clause | None, verb: Phrase) -> Iterator[list[_Cut]]:
-        """Yields each way to divide the line into clauses from `position` on."""
+        """Yields each way to split the rest of the line into clauses, starting at `position`."""
         start = position
         while start < len(self._words) and self._words[start] in SEPARATORS:
             start += 1
@@ -244,7 +250,10 @@ def _clash(orders: Sequence[Order]) -> bool:
 def _with_verb_understood(
     previous: Clause | None, separators: tuple[str, ...], clause: Clause
 ) -> Clause:
-    """Fills in a verb left out after "then", such as MOVE in "claim then north"."""
+    """Adds the verb that a player left out after "then".
+
+    For example, "claim then north" is read as "claim then move north".
+    """
     form = clause.form
     starts_afresh = previous and "then" in separators and not previous.has_object
     if starts_afresh and not clause.has_verb and form.verb_optional and form.actor is not None:
@@ -271,7 +280,10 @@ def _may_follow(previous: Clause | None, separators: tuple[str, ...], clause: Cl
 
 
 def _fits_list(previous: Clause, verb: Phrase, item: Clause) -> bool:
-    """Whether the clause `item` can continue a list, like "a farm" in "build a fort and a farm"."""
+    """Whether the clause `item` can be the next item of a list.
+
+    In "build a fort and a farm", the item is "a farm".
+    """
     if verb:
         return verb in item.form.verbs.all
     # In a list with no verb, each item must be a complete order of the same form.
@@ -300,7 +312,7 @@ def _completed(cuts: Sequence[_Cut]) -> list[Clause] | None:
 
 
 def _borrowing(clause: Clause, other: Clause, *, from_later: bool) -> Clause:
-    """Returns `clause` with its missing values copied from `other`, a neighbouring clause."""
+    """Fills the gaps in `clause` with values from `other`, the clause next to it."""
     lent = {(s.kind, s.keyword): v for s, v in zip(other.form.slots, other.values, strict=True)}
     values = list(clause.values)
     for n, slot in enumerate(clause.form.slots):
@@ -331,7 +343,7 @@ def _rank(cuts: Sequence[_Cut], defaults: int) -> tuple[int, ...]:
 
 
 def _copies(clause: Clause) -> Iterator[tuple[str, list[str]]]:
-    """Yields (unit, values) for each order in a clause: "A1 and A2 move north" gives two."""
+    """Splits a clause such as "A1 and A2 move north" into one (unit, values) pair per order."""
     given = zip(clause.form.slots, clause.values, strict=True)
     times = next((int(value) for slot, value in given if value and slot.kind == TIMES), 1)
     if not 0 < times <= _MOST_COPIES:

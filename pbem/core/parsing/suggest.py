@@ -123,7 +123,10 @@ def advice(reader: Reader, text: str, column: int) -> str:
 
 
 def order_in_comment(reader: Reader, text: str, comment: str) -> Reading:
-    """Returns any orders that can be read in `comment`, alone or as a continuation of `text`."""
+    """Looks for orders that the player wrote in a comment, perhaps by mistake.
+
+    `text` is the part of the line before the comment.
+    """
     words = phrase_of(comment[:_LONGEST_LINE])
     if not any(form.verbs.occur_in(words) for form in reader.parser.wording.forms):
         return ()

@@ -1,4 +1,4 @@
-"""Makes a Lark parser for a grammar. To save time, it uses tables shipped with pbem."""
+"""Makes a Lark parser for a grammar. To start quickly, it uses prebuilt parse tables."""
 
 import re
 from collections.abc import Sequence

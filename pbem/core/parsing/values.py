@@ -48,12 +48,15 @@ class Names:
         return list(self._by_kind.get(kind, {}).get(stem(typed), ()))
 
     def spelt(self, word: str) -> list[str]:
-        """Returns the known names, of any kind, whose lower-case spelling is `word`."""
+        """Finds the known names that are spelt like `word`, which must be in lower case."""
         found = (names.get(stem(word), {}).values() for names in self._by_kind.values())
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Finds the things of this kind named `called`, and returns how orders refer to them."""
+        """Looks up a name that the player typed, and returns the text to use for it in an order.
+
+        The result is a list, because one name may fit several things.
+        """
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
         return [written for written, name in names.items() if name == called]
@@ -119,9 +122,9 @@ class Sentence:
         return next(ends, start)
 
     def _described(self, kind: str, start: int) -> Iterator[Value]:
-        """Yields each value of the given kind that begins at word number `start`.
+        """Yields each value of this kind that begins at word `start`, with or without a title.
 
-        For example, "explorer C2" gives the value C2.
+        For example, "C2" and "explorer C2" both give the value C2.
         """
         titles = self.wording.titles.get(kind, _NONE)
         for begin in (start, *titles.ends(self.words, start)):
@@ -197,7 +200,7 @@ class Sentence:
         return []
 
     def _loosely(self, kinds: list[str], words: Phrase) -> list[str]:
-        """Returns the known names that `words` could mean, as a synonym or an abbreviation."""
+        """Returns the known names for which `words` is a synonym or an abbreviation."""
         synonyms, meant = self.wording.synonyms, self._synonyms(words)
         found = [name for kind in kinds for m in meant for name in self._names.exactly(kind, m)]
         if len(words) > 1:

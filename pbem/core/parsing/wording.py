@@ -58,10 +58,7 @@ class Phrases:
             self._by_first_word.setdefault(phrase[0], []).append(phrase)
 
     def ends(self, words: Phrase, start: int) -> list[int]:
-        """Finds the known phrases that start at `words[start]`, and returns where each ends.
-
-        Each end is the index after the phrase's last word.
-        """
+        """Looks for phrases that begin at `words[start]`. Returns the index just after each."""
         candidates = self._by_first_word.get(words[start], ()) if start < len(words) else ()
         return [start + len(p) for p in candidates if words[start : start + len(p)] == p]
 
@@ -90,7 +87,7 @@ class Slot:
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """The pattern of one order, such as GIVE ... TO ..., and its alternative wordings."""
+    """An order's pattern, such as GIVE ... TO ..., with the everyday words for its parts."""
 
     parts: tuple[str | Slot, ...]
     slots: tuple[Slot, ...]
@@ -124,7 +121,7 @@ def _verbs(text: str) -> Phrases:
 
 
 def _merged(files: Iterable[str]) -> _File:
-    """Merges the texts of several wording files, combining lists or tables of the same name."""
+    """Combines several wording files into one. `files` holds their TOML texts."""
     merged: dict[str, Any] = {}
     for text in files:
         for key, value in tomllib.loads(text).items():
@@ -196,7 +193,7 @@ class Wording:
 
 
 def _entry_for(form: str) -> _FormEntry:
-    """Makes the default wording for a form of order, using its opening keywords as the verb."""
+    """Makes the default wording for an order's pattern. Its first keywords become the verb."""
     opening = re.split(r" (?:[A-Z]+ )?<", form)[0]
     return _FormEntry(form, opening.lower())
 

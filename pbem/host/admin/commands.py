@@ -77,7 +77,7 @@ def _run_after_turns(site: Site) -> None:
 
 
 def _waits_for_a_regular_tick(site: Site, failure: Topic) -> bool:
-    """Whether a shell command must wait for the next regular tick."""
+    """Whether to skip a shell command in this extra tick, because it failed last time."""
     # The command might be slow to fail again, which would delay the answers to players.
     return site.is_extra_tick and has_alarm(site, failure)
 

@@ -30,9 +30,9 @@ class UnsentMail(Struct, frozen=True):
 
 
 def chosen_mail(site: Site, words: Sequence[str]) -> list[Outgoing]:
-    """The unsent mail that matches `words`, the arguments that the GM gave to `pbem outbox`.
+    """Finds the unsent mail that the GM's arguments to `pbem outbox` select.
 
-    For example, ["dropped", "press"] selects all dropped press.
+    For example, ["dropped", "press"] selects all press that was dropped.
     """
     mails = site.store.outbox.unsent()
     numbers = _numbers(words)
@@ -102,9 +102,9 @@ def withdraw_mail(site: Site, words: Sequence[str]) -> int:
 
 
 def retry_mail(site: Site, words: Sequence[str]) -> int:
-    """Requeues unsent mail matching `words` (or all failed mail, if no words are given).
+    """Queues unsent mail to be tried again, and returns how many messages it queued.
 
-    Returns the number of mails queued.
+    `words` selects the mail. With no words, it takes all the mail that has failed.
     """
     mails = [mail for mail in chosen_mail(site, words) if words or _has_failed(site, mail)]
     if words and not mails:

@@ -86,7 +86,7 @@ def game_statuses(site: Site, name: str | None = None) -> list[GameStatus]:
 
 
 def _status_with_troubles(site: Site, name: str, troubles: list[Trouble]) -> GameStatus:
-    """Returns the named game's status, with the `troubles` of that game and of the whole site."""
+    """Returns a game's status, including the game's own troubles and the site-wide ones."""
     troubles = [found for found in troubles if found.game in ("", name)]
     if not any(found.code == damage_topic(name).code for found in troubles):
         try:

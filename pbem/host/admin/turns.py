@@ -1,6 +1,7 @@
 """Runs a turn now, or undoes a turn, at the GM's command.
 
-`take_mail` is passed in because it belongs to a higher layer.
+These functions fetch new mail first. The caller passes in `take_mail` for that, since it belongs to
+a higher layer.
 """
 
 from collections.abc import Callable

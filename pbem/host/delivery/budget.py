@@ -1,9 +1,8 @@
 """Chooses which mail to send, and in what order, within the daily limit of messages.
 
-Reports and alerts come first. Room is kept for the reports due in the next 24 hours.
-
-Each game gets two shares of the rest: one for urgent mail, and a smaller one for other mail. A busy
-game cannot use up another game's shares.
+Reports and alerts come first, and room is kept for the reports due in the next 24 hours. The rest
+of the limit is divided among the games, so that a busy game cannot crowd out the others. Most of a
+game's share is for its urgent mail.
 """
 
 from collections import Counter
@@ -54,9 +53,9 @@ def priority(kind: str) -> Priority:
 
 
 def next_batch(site: Site, tried: Collection[int]) -> list[Outgoing]:
-    """Returns the due mail that fits within the daily limit, skipping the ids in `tried`.
+    """Chooses the next mail to send, within the daily limit. Skips the ids in `tried`.
 
-    To make room, it may erase an unsent receipt if the same player has a newer one waiting.
+    When there is too little room, it erases unsent receipts that a newer receipt has replaced.
     """
     due = [m for m in site.store.outbox.waiting() if m.due <= site.now and m.id not in tried]
     batch = _affordable(site, due) if due and site.settings.limits.messages_a_day else due
@@ -94,9 +93,9 @@ class _Ledger(Struct):
         return self.left > self.reserved + self._kept_for_games(mail) + self._kept_for_seats(mail)
 
     def _kept_for_games(self, mail: Outgoing) -> int:
-        """Returns how many of the day's messages must be saved for mail other than this.
+        """Returns how much of the daily limit this mail must leave unused.
 
-        They are saved for other games, and for this game's more urgent mail.
+        That much is reserved for other games, and for this game's more urgent mail.
         """
         rank = priority(mail.kind)
         # A mail that fits in its own game's share need leave nothing for the other shares.
@@ -109,7 +108,7 @@ class _Ledger(Struct):
         )
 
     def _kept_for_seats(self, mail: Outgoing) -> int:
-        """Returns how much of the daily limit is kept for the other players in this mail's game."""
+        """Returns how much of the daily limit is reserved for the game's other players."""
         rank = priority(mail.kind)
         # Nothing is reserved until this mail's player has had their share at this priority.
         if self.by_seat[mail.game, mail.player, rank] < _SHARE_FOR_AN_ADDRESS:
@@ -167,7 +166,7 @@ def _turns_within_a_day(site: Site, game: Game) -> int:
 
 
 def _taking_turns(due: list[Outgoing], ledger: _Ledger) -> list[Outgoing]:
-    """Sorts mail by priority. At equal priority, games take turns, and so do their players."""
+    """Sorts mail by priority. Within a priority, it alternates between games and players."""
     by_seat, by_game = ledger.by_seat.copy(), ledger.by_game.copy()
     in_game, in_site = {}, {}
     for mail in due:

@@ -1,7 +1,7 @@
 """Turns an outbox row into a message to send, and renders its report if it has one.
 
-Maps take half of a tick's time, so several reports are rendered at once, in threads. After a hang
-or crash, they are rendered one by one to find the faulty one.
+Drawing maps is slow, so several reports are rendered at once, in threads. After a hang or a crash,
+they are rendered one by one to find the faulty report.
 """
 
 from collections import deque
@@ -40,9 +40,10 @@ Maps = dict[int, Future[bytes | None]]  # that threads have begun to paint, by i
 def draw_together(
     site: Site, mails: list[Outgoing], begun: Maps, following: list[Outgoing]
 ) -> tuple[dict[int, bytes], Maps]:
-    """Draws the reports in `mails`, and starts painting the maps of the `following` reports.
+    """Renders several reports at once, and starts on the maps for the next batch.
 
-    Returns (messages, maps), both by outbox id. Pass the maps to the next call as `begun`.
+    `mails` is this batch and `following` is the next. It returns this batch's messages and the next
+    batch's maps, both keyed by outbox id. Pass those maps back in as `begun`.
     """
     topic = drawing_together(mails[0].game)
 
@@ -83,7 +84,10 @@ def draw_alone(site: Site, mail: Outgoing) -> bytes:
 
 
 def with_full_period(site: Site, mail: Outgoing) -> Game | None:
-    """If `mail` is a late report, returns an unsaved copy of its game with a later deadline."""
+    """For a report that is going out late, works out the later deadline to print in it.
+
+    Returns an unsaved copy of the game with that deadline, or None for any other mail.
+    """
     if mail.kind != Kind.REPORT:
         return None
     game = find_game(site, mail.game)

@@ -22,7 +22,10 @@ def _in_the_last_minute(site: Site) -> list[datetime]:
 
 
 def has_room_this_minute(site: Site) -> bool:
-    """Whether the per-minute limit lets another message go now. Sets `site.may_send_again`."""
+    """Whether another message may be sent now, under the limit of messages per minute.
+
+    If not, it sets `site.may_send_again` to the time when sending can go on.
+    """
     most = _most_a_minute(site)
     sent = _in_the_last_minute(site) if most else []
     # The whole minute is let pass, so that the rest do not each need a login.

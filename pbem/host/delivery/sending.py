@@ -91,7 +91,7 @@ class _Round:
             memos.SENDING_BROKE_OFF.forget(site.store)
 
     def _send_batch(self, batch: list[Outgoing], transport: Transport) -> None:
-        """Sends the batch, stopping early if the limit per minute is reached or a report hangs."""
+        """Sends a batch of mail. Stops early at the per-minute limit, or if a report hangs."""
         batch.sort(key=self._suspicion)
         for place, mail in enumerate(batch):
             self.site.show_progress(f"Sending mail: {len(self.tried)} done")
@@ -137,7 +137,7 @@ class _Round:
         return True
 
     def _take_maps(self) -> Maps:
-        """Removes and returns the maps that were being painted in the background."""
+        """Returns the maps that background threads have been drawing, and forgets them here."""
         maps, self._maps = self._maps, {}
         if maps:
             # `draw_together` counted a try in case the painting killed the process. It did not.
@@ -185,7 +185,7 @@ class _Round:
             count_message(site)
 
     def _weigh_doubts(self, most: int) -> None:
-        """Raises an error to stop sending if the server seems to have blocked our account."""
+        """Raises an error if the server seems to have blocked our account, so that we stop."""
         from pbem.mail.send import taking_no_mail
 
         recipients = list(dict.fromkeys(mail.recipient for mail, _ in self._doubted))
@@ -222,7 +222,10 @@ def _settle_sent(site: Site, mail: Outgoing) -> None:
 
 
 def _put_deadline_off(site: Site, game: Game, deadline: datetime, reader: str) -> None:
-    """Postpones the deadline after a late report, and tells players who had the old date."""
+    """Postpones the deadline because a report went out late.
+
+    The players whose reports showed the old deadline are told of the new one.
+    """
     site.log(f"{game.name}: a report left late; the deadline is now {deadline:%F %R} UTC.")
     informed = {reader, *(mail.player for mail in unsent_reports(site, game))}
     others = [player for player in living_players(site, game) if player.handle not in informed]

@@ -44,7 +44,7 @@ def review_troubles(site: Site, *, is_connected: bool = False) -> None:
 
 
 def _expire(site: Site, mail: Outgoing) -> bool:
-    """Erases mail to a stranger if it is both dropped and old. Returns whether it did."""
+    """Erases an old, undeliverable message to a stranger. Returns False for any other mail."""
     # Strangers must not be able to fill the outbox. Mail for a player or a GM is kept.
     is_for_nobody = mail.state == "dropped" and not (mail.player or is_for_gm(mail))
     if is_for_nobody and site.now - mail.due > _KEPT_FOR_NO_SEAT:
@@ -102,7 +102,7 @@ def tell_of_hangs(site: Site) -> None:
 
 
 def _forget_hangs(site: Site, unsent: list[Outgoing]) -> None:
-    """Clears the alarms and try counts for reports that hung but have now left the outbox."""
+    """Clears the alarm about a report that hung, once that report has left the outbox."""
     reports = [mail for mail in unsent if mail.entry is not None]
     wanted = {*map(drawing_of, reports), *(drawing_together(mail.game) for mail in reports)}
     for topic in _tried(site, "report_hangs", "reports_hang"):

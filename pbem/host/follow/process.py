@@ -34,7 +34,10 @@ class Process:
 
     @contextmanager
     def at_work(self) -> Iterator[None]:
-        """Delays the first SIGTERM or Ctrl-C until the `with` block has ended."""
+        """A context manager that lets its block finish before SIGTERM or Ctrl-C takes effect.
+
+        A second signal stops the process at once.
+        """
         self._is_at_work = True
         try:
             yield
@@ -49,7 +52,7 @@ class Process:
         self._must_stop = True
 
     def is_stale(self) -> bool:
-        """Whether the process needs a restart: pbem was reinstalled, or a map is stuck drawing."""
+        """Whether to restart, because pbem was reinstalled or a map-drawing thread has hung."""
         painters = [thread for thread in threading.enumerate() if thread.name == PAINTER]
         for painter in painters:
             painter.join(_SECONDS_FOR_A_MAP_TO_END)

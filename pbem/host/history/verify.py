@@ -143,7 +143,10 @@ class _Replay:
         self.stages.append(_Stage(step, handles, is_checked))
 
     def _base_of(self, step: Step) -> _Stage | None:
-        """Returns the game as it was before `step`, and discards later rolled-back steps."""
+        """Returns the state of the replay that `step` starts from.
+
+        After a rollback, this goes back past the steps that were undone.
+        """
         after = step.turn - 1 if step.kind == "turn" else step.turn
         # Discard any rolled-back steps that lie beyond that point.
         while self.stages and self.stages[-1].step.undone:
@@ -161,7 +164,7 @@ class _Replay:
         return self.stages[-1]
 
     def _count(self, step: Step) -> None:
-        """Notes in the verdict whether a turn was edited, undone, corrected or reopened."""
+        """Adds any edit, rollback, correction or reopening in this step to the verdict."""
         if step.undone and step.outcome.over:
             self.verdict.revived.append(step.turn)
         if step.kind == "edit":
@@ -246,7 +249,7 @@ class _Replay:
         return scenario.setup
 
     def _told_as_recorded(self, replayed: AnySnapshot, recorded: AnySnapshot) -> AnySnapshot:
-        """Returns the replayed snapshot, with its events in the same form as the recorded ones."""
+        """Converts the replayed events to the older form, if the record uses that form."""
         # Release 1.0.0 recorded events in an older form.
         as_released = self.ruleset.as_first_released
         if not as_released or any(as_released(n.event) != n.event for n in recorded.notices):
@@ -283,7 +286,7 @@ class _Replay:
 
 
 def _require_own_players(step: Step, handles: Sequence[str]) -> None:
-    """Raises an error if a history step names a non-player, or has orders outside a turn."""
+    """Checks that a step names only the game's own players, and that only turns have orders."""
     if step.orders and step.kind != "turn":
         raise PbemError("it has orders, though it is not a turn")
     # The replay itself does not check these names.

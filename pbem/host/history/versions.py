@@ -1,4 +1,4 @@
-"""Checks that each step in a game's record names a real version of the rules."""
+"""Checks that a game's record does not claim a version of the rules that never existed."""
 
 import re
 

@@ -56,7 +56,7 @@ class Incoming:
         return sorted(seats, key=lambda player: self.message.sender not in player.addresses)
 
     def registered(self, player: Player) -> list[str]:
-        """Returns [the sender's address] if it is one of the player's addresses, or else []."""
+        """Returns the player's address that this message came from, in a list, or else []."""
         return [address for address in player.addresses if same(address, self.message.sender)][:1]
 
     @cached_property
@@ -71,7 +71,7 @@ class Incoming:
         return "vouched" if verdict.passed else "unproved"
 
     def gm_passwords_of(self, addresses: Iterable[str]) -> set[str]:
-        """Finds any passwords in the message that belong to the GMs with these addresses."""
+        """Finds GMs' passwords in the message. Only the GMs at `addresses` are looked for."""
         lines = (line.text for reading in self.message.readings for line in reading)
         return gm_passwords_in(self.site, lines, addresses)
 
@@ -84,7 +84,10 @@ class Incoming:
         return Lane(player.game, player.handle, sender)
 
     def check_password(self, player: Player, password: str) -> Denial | None:
-        """Returns None if the password is right, or else why it is denied. Counts wrong guesses."""
+        """Checks a player's password, and counts a wrong one as a guess.
+
+        Returns None if it is right, and otherwise the reason for denying it.
+        """
         login, lane = (player.game, player.handle, password), self.lane(player)
         if login in self._wrong_logins:
             return "password"
@@ -106,7 +109,7 @@ class Incoming:
         return "password"
 
     def answer(self, mail: Draft) -> None:
-        """Queues an answer to a sender who gave no valid password, unless a limit prevents it."""
+        """Answers a sender who gave no valid password, if the limits on such answers allow it."""
         if mail in self._answers or len(self._answers) >= _MOST_ANSWERS_WITHOUT_PASSWORD:
             return
         self._answers.append(mail)
@@ -121,9 +124,9 @@ class Incoming:
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
     def may_trouble_a_player(self) -> bool:
-        """Whether we may mail another player about this message.
+        """Whether this message may cause us to mail a player who did not send it.
 
-        Only the first call for a message can return True.
+        One message may cause only one such mail, so every call after the first returns False.
         """
         is_first = not self._has_troubled_a_player
         self._has_troubled_a_player = True
@@ -180,7 +183,7 @@ class Request(OpenRequest):
 
 
 def authenticate(incoming: Incoming, block: Block) -> OpenRequest | Denial:
-    """Checks a block's sender, and returns the request to handle or the reason for denying it."""
+    """Checks who sent a block. Returns a request for its handler, or why it is denied."""
     if incoming.site.store.games.damage_of(block.game):
         return "damaged"
     return incoming.directives[block.directive].sender.admit(incoming, block)
@@ -204,9 +207,9 @@ def _admit_player(incoming: Incoming, block: Block) -> Request | Denial:
 
 
 def is_verified(incoming: Incoming) -> bool:
-    """Whether the `verified_by` mail server vouches for the sender.
+    """Whether the sender is genuine, according to the mail server in `verified_by`.
 
-    It is always True if the site has no such setting.
+    Returns True if the site does not use that setting.
     """
     server = incoming.site.settings.verified_by
     return not server or incoming.message.verdict.vouches(server)

@@ -19,7 +19,7 @@ _MOST_CODES = 20
 
 
 def take_confirmation(incoming: Incoming, *, has_blocks: bool) -> bool:
-    """If the message holds a confirmation code, carries out the request that the code is for.
+    """Looks for a confirmation code in the message, and does what the code confirms.
 
     Returns True if the message needs no further answer.
     """

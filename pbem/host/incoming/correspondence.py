@@ -62,7 +62,10 @@ def _of_seat(site: Site, game: Game, handle: str, table: Table) -> list[Item]:
 
 
 def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple[str, set[str]]:
-    """Returns the message's text for one seat, and every password in the message."""
+    """Extracts the part of a message that concerns one seat.
+
+    Returns that text, and all the passwords in the message so that the caller can hide them.
+    """
     passwords: set[str] = set()
     best: tuple[int, list[str]] = (-1, [])
     for lines in message.readings:
@@ -85,7 +88,7 @@ def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple
 
 
 def _without_other_seats(text: str, game: Game) -> str:
-    """Masks #orders lines for other games, to keep the player's handles in them secret."""
+    """Hides the #orders lines of other games, since they show who the player is there."""
     # An answer may end with an order form for each of the player's games.
     return re.sub(rf"(?m)^( *#orders )(?!{game.name} )\S+ .*", rf"\1{MASK}", text)
 

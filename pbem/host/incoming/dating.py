@@ -22,9 +22,9 @@ _MOST_REFERENCES = 3
 
 
 def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | None:
-    """Calls `action` with the time when the block was written, and returns the result.
+    """Works out when the block was written, and returns `action(that time)`.
 
-    If `action` refuses the block for its date, this tells the sender and returns None.
+    If the action refuses the block as too old or too late, this tells the sender and returns None.
     """
     try:
         return action(_when_written(request))
@@ -40,13 +40,16 @@ def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | N
 
 
 def note_date(request: Request, code: str) -> None:
-    """Adds a note to our answer that shows the sender's Date header. `code` picks the note."""
+    """Adds a note to our answer, saying what date the sender's mail bore.
+
+    `code` chooses the note's wording.
+    """
     date = settings_of(request.site, request.game).schedule.local(request.incoming.message.written)
     request.block = request.block.noting(code, date=date)
 
 
 def await_resending(request: Request) -> None:
-    """Records that the block was refused as old or late, so that it is accepted if sent again."""
+    """Remembers a block that we refused for its date, so as to accept it if it is sent again."""
     dating, refusal = _dating(request), request.site.store.outbox.newest()
     doubted = dating.doubted.pop(request.block.fingerprint, Doubted())
     doubted.messages = [*doubted.messages, _message_key(request)][-_MOST_KEPT:]
@@ -64,9 +67,9 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """Detects a block that was sent again after we refused it for its date.
+    """If we refused this block for its date and it has been sent again, returns when we refused.
 
-    Returns the time of our refusal, or None for any other block.
+    Returns None for any other block.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
@@ -79,7 +82,11 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """If a reply is dated before the mail that it answers, returns when we sent that mail."""
+    """Corrects the time of a reply whose sender's clock is slow.
+
+    A reply cannot be older than the mail that it answers. If its date says that it is, this returns
+    the time when we sent that mail. Otherwise it returns None.
+    """
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}
     # A reply that is dated before our mail shows that the sender's clock is slow.
@@ -109,7 +116,7 @@ def _time_sent(request: Request, message_id: str) -> datetime | None:
 
 
 def _message_key(request: Request) -> str:
-    """Identifies the message, even if it is delivered again with its text altered."""
+    """Returns the message's Message-ID or else its date, to recognise a second delivery."""
     message = request.incoming.message
     return message.message_id or message.written.isoformat()
 

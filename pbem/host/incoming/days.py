@@ -92,9 +92,9 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Parses a holiday into (first day, end day, days), or None if it is unreadable.
+    """Splits a holiday's description into (first day, last day, extra days), or returns None.
 
-    `days` is added to the end day. With no end day, it is the holiday's length.
+    For example, "back Monday" gives (None, Monday, -1), and "3 days" gives (None, None, 3).
     """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):
@@ -165,7 +165,7 @@ def _in_figures(written: _Written, figures: re.Match[str]) -> _Written:
 
 
 def _named(word: str, names: str) -> int:
-    """Which of `names` starts with `word`, counting from 1 ("feb" gives 2), or 0 if none."""
+    """Returns the number of a month or weekday, such as 2 for "feb", or 0 if it is unknown."""
     places = (place for place, name in enumerate(names.split(), 1) if name.startswith(word))
     return next(places, 0) if len(word) >= 3 else 0
 

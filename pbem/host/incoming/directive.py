@@ -20,7 +20,7 @@ Body = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class Sender(Generic[R]):
-    """A kind of sender, such as a player or a GM, with the functions that check their login."""
+    """Says how one kind of sender, such as a player or a GM, logs in."""
 
     has_password: bool
     # Reads the words that say who is writing, and returns the rest of the line.
@@ -71,5 +71,5 @@ class Table(dict[str, Directive[Any]]):
 
 
 def _slips(word: str) -> set[str]:
-    """Returns the word, and each typo that drops one letter: "end" gives end, nd, ed, en."""
+    """Returns the word, and each way to drop one letter from it: end, nd, ed, en."""
     return {word, *(word[:n] + word[n + 1 :] for n in range(len(word)))}

@@ -298,7 +298,7 @@ def _body(
 
 
 def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
-    """Whether the first directive at or after line `position` is `#end`."""
+    """Whether `#end` comes before any other directive, looking from line `position` onwards."""
     rest = (line.text for line in islice(lines, position, None))
     return bool(
         _END.match(next((text for text in rest if _END.match(text) or _start(text, table)), ""))

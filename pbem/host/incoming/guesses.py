@@ -1,7 +1,7 @@
-"""Counts a seat's wrong passwords. After too many, password checks are put off.
+"""Counts a seat's wrong passwords, and delays further checks after too many.
 
-Each kind of sender has its own count, called a lane.
-So a stranger's guesses do not hold up the player's mail.
+There is a separate count, called a lane, for each kind of sender. That way a stranger's guesses
+cannot delay the player's own mail.
 """
 
 from datetime import datetime
@@ -30,7 +30,7 @@ def has_spent_extra_guesses(site: Site, lane: Lane) -> bool:
 
 
 def _extra_guesses(site: Site, lane: Lane) -> tuple[datetime, int]:
-    """Counts wrong passwords checked past the hourly limit. Returns (since when, count)."""
+    """Returns today's count of guesses beyond the hourly limit, as (start time, count)."""
     extra = memos.EXTRA_GUESSES.get(site.store, ":".join(lane))
     return extra if extra and abs(site.now - extra[0]) < DAY else (site.now, 0)
 
@@ -44,7 +44,10 @@ def count_guess(site: Site, lane: Lane) -> None:
 
 
 def throttled_lanes(site: Site) -> list[Lane]:
-    """Erases expired counts of wrong passwords, and lists the lanes at the hourly limit."""
+    """Lists the lanes that have had too many wrong passwords in the last hour.
+
+    It also erases the counts that have expired.
+    """
     lanes = [Lane(*key.split(":")) for key in memos.WRONG_PASSWORDS.by_name(site.store)]
     for lane in lanes:
         if not _recent_guesses(site, lane):

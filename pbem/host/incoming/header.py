@@ -29,7 +29,7 @@ class Note(Struct, frozen=True):
 
 
 class Rival(Struct, frozen=True):
-    """Describes the other block, when a message has two blocks of orders for one seat."""
+    """Another block of orders for the same seat, in the same message."""
 
     directive: str
     turn: int | None
@@ -102,7 +102,10 @@ def read_password(block: Block, words: list[str]) -> tuple[Block, str]:
 
 
 def with_gaps_filled(text: str) -> str:
-    """Adds placeholders to a header from a GM's file, so it parses like a mailed header."""
+    """Completes a header from a GM's file of orders, so that it parses like a mailed header.
+
+    Such a header may leave out the game, the player and the password.
+    """
     words = words_of(text)
     game, player = [*words[:2], *("GAME", "PLAYER")[len(words) :]]
     rest, tail = " ".join(words[2:]), " ".join(words[3:])

@@ -22,8 +22,8 @@ from pbem.store.database import DamagedRow
 def take_mail(site: Site, about_to_run: str = "") -> None:
     """Fetches new mail, answers all waiting mail, and erases old mail.
 
-    Before running a turn early, pass the game as `about_to_run`. Its orders that still wait for a
-    password check are then checked first.
+    If a game's turn is about to run early, name that game in `about_to_run`. Any of its orders that
+    were delayed by wrong passwords are then checked at once.
     """
     complete = not site.settings.imap.host
     with watched(site, Topic("cannot_fetch")):

@@ -137,7 +137,7 @@ STEPS: tuple[Callable[[Incoming, Envelope], bool], ...] = (
 
 
 def _fresh_blocks(incoming: Incoming, envelope: Envelope) -> list[Block]:
-    """Lists the message's blocks, leaving out any that are quoted from mail we have seen."""
+    """Lists the message's blocks, except those that merely quote an earlier message."""
     has_seen = incoming.site.store.inbox.has_seen
     return [
         block for block in envelope.blocks if not (block.quoted and has_seen(block.fingerprint))
@@ -206,7 +206,7 @@ def take_confirmed(site: Site) -> None:
 
 
 def take_throttled(site: Site, blocks: list[ThrottledBlock]) -> None:
-    """Checks and obeys blocks that were put off. They must all come from one message."""
+    """Handles blocks that were delayed earlier. They must all come from one message."""
 
     def obey(incoming: Incoming) -> None:
         for waiting in blocks:

@@ -14,7 +14,10 @@ _PLACEHOLDER = "your words"
 
 
 def with_letter(block: Block, body: Sequence[Line], table: Table) -> Block:
-    """Copies the block with `body` as its letter, and records the first fault it finds."""
+    """Returns a copy of the block with `body` as its letter.
+
+    If the letter must not be sent, such as when it holds a password, the copy has a fault.
+    """
     body = [line for line in body if line.text.strip().lower() != _PLACEHOLDER]
     filled = [n for n, line in enumerate(body) if line.text]
     body = body[filled[0] : filled[-1] + 1] if filled else []

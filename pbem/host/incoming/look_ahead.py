@@ -24,7 +24,7 @@ class LookAhead:
         self._hashed: set[str] = set()  # each only once, or a flood of guesses would cost more
 
     def advance(self) -> None:
-        """Waits for the previous hash, then starts hashing the next message's password."""
+        """Starts hashing the next message's password, once the last hash is done."""
         if self._thread:
             self._thread.join()
         with suppress(DamagedRow):  # the message will meet this too, and report it

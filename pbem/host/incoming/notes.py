@@ -19,7 +19,7 @@ _AFTER_A_DIRECTIVE = re.compile(r"([#＃] ?[^\W\d_]+).*")
 
 
 def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | None) -> Draft:
-    """Returns `mail` with added notes that tell the sender how their block was read.
+    """Adds notes to our answer, telling the sender how their block was read.
 
     Use this only for a block that had the right password.
     """
@@ -28,9 +28,9 @@ def noted_for_block(site: Site, mail: Draft, block: Block, message: Message | No
 
 
 def noted_for_message(site: Site, mail: Draft, message: Message, *, is_player: bool) -> Draft:
-    """Adds notes about attachments and struck-out text to a reply.
+    """Adds notes to our answer, about the message's attachments and struck-out text.
 
-    Used for replies to senders who have not logged in with a password.
+    Use this when the sender gave no valid password.
     """
     notes = list(_attachment_notes(message, pictures=mail.kind == "unclear"))
     if any(line.with_struck and not line.quoted for lines in message.readings for line in lines):

@@ -70,7 +70,7 @@ def _note_if_replayed(incoming: Incoming, what: str) -> None:
 def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     """Tells the sender that a block's seat, password or address is wrong.
 
-    A "throttled" or "damaged" block is kept for a later try instead.
+    If the denial is "throttled" or "damaged", the block is stored to be tried later instead.
     """
     site = incoming.site
     if denial == "damaged":
@@ -145,7 +145,7 @@ def _keep(incoming: Incoming, block: Block, lane: str, password_hash: str = "") 
 
 
 def explain_not_obeyed(incoming: Incoming, block: Block) -> None:
-    """Tells the GM and player that a valid block was ignored: the mail looked automatic."""
+    """Tells the GM and the player that we ignored a block because its mail looked automatic."""
     site, sender, sign = incoming.site, incoming.message.sender, incoming.message.robot_sign
     topic = Topic("not_obeyed", block.game, block.player)
     tell_gm(site, topic, sender=sender, directive=block.directive)

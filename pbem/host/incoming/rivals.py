@@ -21,7 +21,7 @@ _LONGEST_DIVIDER = 100
 
 
 def without_superseded(blocks: list[Block], table: Table) -> list[Block]:
-    """Drops each quoted block that is replaced by a newer block in the same message."""
+    """Drops the quoted blocks that a newer block in the same message replaces."""
     typed = {_subject(block, table) for block in blocks if not block.quoted}
     above: set[object] = set()
     passed_over = set()
@@ -51,7 +51,10 @@ def without_superseded(blocks: list[Block], table: Table) -> list[Block]:
 
 
 def with_rivals(blocks: list[Block], lines: Sequence[Line], table: Table) -> list[Block]:
-    """Fills in each block's `rivals`: the message's other blocks of orders for the same seat."""
+    """Returns the blocks with `rivals` filled in.
+
+    A block's rivals are the other blocks of orders for the same seat, in the same message.
+    """
     orders = [block for block in blocks if _subject(block, table)[0] == "orders"]
     if len(orders) < 2:
         return blocks

@@ -1,6 +1,7 @@
-"""Retries blocks that were delayed by too many wrong passwords or by a damaged game.
+"""Retries the blocks that had to wait.
 
-The blocks wait in queues called lanes, one for each seat and kind of sender.
+A block waits if its seat has had too many wrong passwords, or if its game is damaged. There is a
+queue, called a lane, for each seat and kind of sender.
 """
 
 from collections import Counter
@@ -52,7 +53,7 @@ def check_in_order(site: Site) -> None:
 
 
 def check_before_turn(site: Site, game: str) -> None:
-    """Before a turn runs, checks the passwords of throttled blocks that could affect it."""
+    """Handles the orders delayed by wrong passwords, so that they count for the coming turn."""
     from pbem.host.incoming.header import Block  # most ticks have no blocks waiting
 
     waiting = site.store.throttled
@@ -80,7 +81,7 @@ def _check(site: Site, blocks: list[ThrottledBlock]) -> None:
 
 
 def report_waiting(site: Site) -> None:
-    """Updates each game's alarms for password guessing and for blocks that are held back."""
+    """Raises or clears each game's alarms about password guessing and delayed blocks."""
     counts = Counter(site.store.throttled.count_by_lane())
     lanes = {*throttled_lanes(site), *(Lane(*key) for key in counts)}
     topics = set()

@@ -32,7 +32,7 @@ def take_out_wait(lines: Sequence[str]) -> tuple[list[str], bool]:
 def note_block(
     site: Site, intent: Intent, written: datetime, *, waits: bool, replaces: bool, is_bad: bool
 ) -> None:
-    """Saves in `intent` whether the player's block says WAIT, and whether it has bad lines."""
+    """Records whether a player's new orders say WAIT, and whether they have bad lines."""
     # A WAIT lasts until a newer #orders block without WAIT. An #amend does not cancel it.
     if waits:
         intent.waits = max(written, intent.waits or written)

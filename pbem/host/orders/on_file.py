@@ -40,7 +40,7 @@ def repeating_orders(site: Site, game: Game, player: str) -> list[str]:
 def amended(game: Game, blocks: Sequence[list[str]]) -> list[str]:
     """Merges blocks of orders, given oldest first, into one list of lines.
 
-    If orders in different blocks have the same `slot()`, the later order wins.
+    A later order replaces an earlier block's order if both have the same `slot()`.
     """
     kept: list[list[str]] = []
     filled: set[str | None] = set()

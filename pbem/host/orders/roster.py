@@ -11,7 +11,7 @@ from pbem.store.games import Game, Player
 
 
 def awaited_players(site: Site, game: Game) -> list[Player]:
-    """Lists the players whose missing orders can hold up a turn that is due."""
+    """Lists the players whose orders the next turn waits for."""
     if orders_are_locked(site, game):
         return []
     bots = stand_ins(site, game)
@@ -35,7 +35,7 @@ def without_orders(site: Site, game: Game, players: Iterable[Player]) -> list[Pl
 
 
 def all_have_filed(site: Site, game: Game) -> bool:
-    """Whether every awaited player has filed orders. It is False if nobody has filed."""
+    """Whether all the players that we wait for have filed orders, and at least one has."""
     awaited = awaited_by_mail(site, game)
     silent = {player.handle for player in without_orders(site, game, awaited)}
     if len(silent) == len(awaited):
@@ -96,7 +96,10 @@ def _caretaker(site: Site, game: Game) -> str:
 
 
 def note_absences(site: Site, game: Game, position: Position) -> None:
-    """Excuses players who are on holiday, and adds notes such as "a bot played" to reports."""
+    """Adds notes about absence, such as "a bot played for you", to a turn's reports.
+
+    It also marks players on holiday as excused for this turn.
+    """
     entry, absent = position.entry, silent_too_long(site, game)
     is_locked = orders_are_locked(site, game)
     for player in site.store.players.of(game.name):

@@ -160,9 +160,9 @@ def _file(
 
 
 def _doubts(block: Block, passwords: Sequence[str]) -> dict[int, list[Doubt]]:
-    """Returns, for each line, any signs that the parser may have misread it.
+    """Returns the parser's doubts about each line, with any passwords hidden.
 
-    The keys count from the end of the block, so -1 is the last line.
+    The keys are negative line numbers: -1 is the last line.
     """
     # Count from the end, as a receipt lists an amendment's lines after those already on file.
     return {

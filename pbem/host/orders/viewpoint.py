@@ -43,7 +43,7 @@ class PlayerViewpoint:
 
     @cached_property
     def _standing(self) -> list[str]:
-        """Returns the existing orders that an #amend or #check builds on. For #orders it is []."""
+        """Returns the orders that an #amend or #check would add to. For #orders, there are none."""
         if self._directive == "orders":
             return []
         on_file = orders_on_file(self._site, self._game, self._player, self._turn)
@@ -53,7 +53,7 @@ class PlayerViewpoint:
 
     @cached_property
     def _earlier(self) -> list[Order]:
-        """The player's filed orders that will run before the new block of orders."""
+        """Returns the orders that the player has already filed, up to and including this turn."""
         # These matter because the new block may name things that they create, such as a unit.
         turns = range(self._game.next_turn, self._turn)
         blocks = (orders_on_file(self._site, self._game, self._player, turn) for turn in turns)
@@ -85,7 +85,7 @@ class PlayerViewpoint:
         return problems
 
     def warnings(self, lines: Sequence[str]) -> tuple[dict[int, list[Reason]], list[Reason]]:
-        """Predicts how the orders will go. Returns (warnings by line index, expected outcomes)."""
+        """Checks the orders for a receipt. Returns (warnings by line index, forecast lines)."""
         orders = parse_filed(self._game, lines)
         before = [] if self.is_for_next_turn else self._earlier
         found, places = self.prospects([*before, *orders.values()]), list(orders)
@@ -97,7 +97,7 @@ class PlayerViewpoint:
         return warnings, list(found.outlook) if self.is_for_next_turn else []
 
     def reworded(self, mistake: Mistake) -> Mistake:
-        """Rewords the examples and advice in a mistake's message to use names from this game."""
+        """Puts this game's own names, such as renamed troops, into a mistake's advice."""
         if reword := self._ruleset.reword:
             with watched(self._site, self._trouble):
                 # Change only advice and examples, since the rest may quote what the player typed.

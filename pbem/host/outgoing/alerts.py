@@ -106,7 +106,7 @@ def _is_about_a_rival(site: Site, topic: Topic, address: str) -> bool:
 
 
 def _fit_for(site: Site, topic: Topic, address: str, text: str) -> tuple[str, str]:
-    """The title and text of an alert for one GM, with secrets hidden if that GM also plays."""
+    """Returns an alert's title and text for one GM. A GM who also plays is shown no secrets."""
     veiled = Topic("veiled", topic.game)
     if _is_about_a_rival(site, topic, address):
         return title_of(site, veiled), _text(site, veiled, {})
@@ -227,7 +227,10 @@ def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> 
 
 @contextmanager
 def watched(site: Site, topic: Topic) -> Iterator[None]:
-    """A context manager that turns an exception into an alarm, and clears the alarm on success."""
+    """A context manager that reports any exception in its block as an alarm to the GM.
+
+    If the block succeeds, that alarm is cleared.
+    """
     try:
         yield
     except StoreError:

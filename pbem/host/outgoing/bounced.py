@@ -23,7 +23,7 @@ _OURS = Topic("account_bounce")
 
 
 def note_bounce(site: Site, failure: "Failure") -> None:
-    """Tells the GM about a bounced mail, and may tell the player what they missed."""
+    """Tells the GM that a mail bounced. It may also tell the player which mail they missed."""
     mail = site.store.outbox.sent_as(failure.message_ids)
     address = mail.recipient if mail else failure.address  # a forwarder names its own target
     facts = {"address": address, "why": failure.reason, "blame": failure.blame}
@@ -74,7 +74,7 @@ def _send_report_again(site: Site, mail: Outgoing, why: str) -> None:
 
 
 def _remember(site: Site, topic: Topic, bounce: Bounce) -> bool:
-    """Stores the bounce. Returns True if the topic had no bounce stored before."""
+    """Stores the bounce, and returns True if it is the first one stored under `topic`."""
     earlier = memos.BOUNCES.get(site.store, topic.key) or []
     kept = {(b.address, b.game, b.player, b.title): b for b in [*earlier, bounce]}
     latest = sorted(kept.values(), key=lambda each: each.at)[-_MOST_KEPT:]
@@ -83,7 +83,7 @@ def _remember(site: Site, topic: Topic, bounce: Bounce) -> bool:
 
 
 def review_bounces(site: Site) -> None:
-    """Clears bounce alarms once mail gets through, and tells players what mail they missed."""
+    """Clears a bounce alarm once mail gets through again, and says what was missed."""
     for key, bounces in memos.BOUNCES.by_name(site.store).items():
         topic, last = Topic.from_key(key), bounces[-1].at
         with suppress(DamagedRow), site.transaction():

@@ -20,7 +20,7 @@ _MOST_NAMED = 10
 def note_missed(site: Site, folders: Collection["Batch"]) -> None:
     """Raises or clears the alarms about mail that could not be fetched.
 
-    `folders` has the last batch fetched from each folder.
+    Pass the last batch from each mail folder as `folders`.
     """
     before = memos.MISSED_SINCE.get(site.store) or {}
     may_wait = site.will_retry and not has_alarm(site, Topic("cannot_fetch"))
@@ -60,7 +60,10 @@ def _has_new_trouble(site: Site, batch: "Batch", known: Collection[str]) -> bool
 
 
 def fetch_troubles(site: Site, folders: Collection["Batch"]) -> dict[str, str]:
-    """Returns {alarm code: text} about mail we could not fetch. Empty text means no fault."""
+    """Describes the mail that could not be fetched, as {alarm code: text}.
+
+    The text is "" if that alarm does not apply.
+    """
     troubles = {}
     for code, spam in (("mail_missed", False), ("spam_missed", True)):
         batches = [batch for batch in folders if batch.spam == spam]

@@ -104,7 +104,10 @@ def send(
 
 
 def _fold(site: Site, mail: Outgoing) -> bool:
-    """Tries to merge the mail into a similar one in the outbox, and returns whether it did."""
+    """Adds a letter to one that already waits for the same reader. Returns whether it did.
+
+    A refusal is not added but discarded, if the same refusal is already waiting.
+    """
     is_answer = mail.kind in (Kind.PRESS_SENT, Kind.REFUSED) and mail.thread
     if not (mail.kind == Kind.PRESS or is_answer):
         return False

@@ -17,7 +17,10 @@ class Allowance(NamedTuple):
 def answer_player(
     site: Site, player: Player, mail: Draft, recipients: Sequence[str], thread: Sequence[str] = ()
 ) -> None:
-    """Queues an answer to a player who gave their password. The hourly limit may delay it."""
+    """Queues an answer to a player who gave their password.
+
+    The hourly limit may delay it. A new receipt replaces any receipt that is still delayed.
+    """
     key = answers_of(player)
     if mail.kind == Kind.RECEIPT:
         site.store.outbox.withdraw_postponed(Kind.RECEIPT, key, site.now)
@@ -49,7 +52,7 @@ def send_sparingly(
     player: Player | None = None,
     thread: Sequence[str] = (),
 ) -> bool:
-    """Queues the mail if the daily limit in `allowance` permits. Returns True if it was queued.
+    """Queues the mail unless its daily `allowance` is used up. Returns True if it was queued.
 
     Use this for mail that a stranger could make us send.
     """

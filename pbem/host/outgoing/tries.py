@@ -30,9 +30,9 @@ class GivenUp(Refusal):
 
 
 def attempt(site: Site, topic: Topic, work: Callable[[], T]) -> T:
-    """Runs `work` with a time limit, but gives up if it has hung or crashed too often.
+    """Runs `work` with a time limit. Raises GivenUp if it has hung or crashed too often.
 
-    Call it outside any transaction, so that the count of tries survives a crash.
+    Call this outside any transaction, so that the count of tries survives a crash.
     """
     # `clear_alarm` or `forget_tries` resets this count.
     tries = failed_tries(site, topic)
@@ -64,7 +64,7 @@ def failed_tries(site: Site, topic: Topic) -> int:
 
 
 def now_or_last(site: Site, topic: Topic, job: Callable[[], None]) -> None:
-    """Runs `job` now, or at the end of the tick if the job hung or crashed last time."""
+    """Runs `job` now. If it hung or crashed last time, it runs at the end of the tick instead."""
     if not failed_tries(site, topic):
         job()
     # An extra tick repeats no slow failure, so it skips the job.

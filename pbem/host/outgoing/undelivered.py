@@ -39,7 +39,7 @@ def drawing_together(game: str) -> Topic:
 
 
 def drawing_of(mail: Outgoing) -> Topic:
-    """Returns the topic of the alarm that says this mail's report hangs while being drawn."""
+    """Returns the alarm topic to use if drawing this mail's report hangs."""
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
 
@@ -62,7 +62,7 @@ def retry_later(site: Site, mail: Outgoing, why: str, blame: str) -> None:
 
 
 def drop(site: Site, mail: Outgoing, why: str, blame: str) -> None:
-    """Marks the mail as dropped, and may tell the player what they missed."""
+    """Gives up on sending the mail. It may also tell the player which mail they missed."""
     with site.transaction():
         is_news = mail.kind != Kind.MISSED and not _is_refused(site, mail.recipient)
         mail.state, mail.why, mail.blame, mail.due = "dropped", why, blame, site.now
@@ -83,10 +83,7 @@ def _is_refused(site: Site, address: str) -> bool:
 
 
 def note_accepted(site: Site, sent: Outgoing) -> None:
-    """Once an address accepts mail again, resends the mail that it refused earlier.
-
-    `sent` is the mail that got through.
-    """
+    """Resends the mail that an address refused earlier, now that it has accepted `sent`."""
     outbox, again = site.store.outbox, []
     for mail in outbox.dropped_for(sent.recipient):
         is_same_report = mail.entry and (mail.entry, mail.player) == (sent.entry, sent.player)
@@ -113,7 +110,7 @@ def send_again(site: Site, mail: Outgoing) -> None:
 
 
 def _may_go_to_the_sites_gm(site: Site, mail: Outgoing) -> bool:
-    """Whether this unsent mail may be redirected to the address in the `gm` setting."""
+    """Whether this unsent mail may go to the site's GM instead of its recipient."""
     is_for_another = mail.kind == Kind.GM_ANSWER or posts_of(site, mail.recipient)
     return not (is_for_another or plays_anywhere(site, site.settings.gm))
 

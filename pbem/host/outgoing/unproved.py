@@ -106,7 +106,7 @@ def _plan_for_doubtful(site: Site, kind: str, asker: Asker) -> _Plan:
 
 
 def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
-    """Works out how many answers may go to a player who gave no valid password."""
+    """Works out the daily limit on answers to a player who gave no valid password."""
     limit = _LIMITS[kind]
     share = f"known:{asker.standing}:{limit.group}:"
     allowance = Allowance(f"{share}{kind}:{canonical(asker.address)}", limit.for_a_player)
@@ -119,7 +119,7 @@ def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
 
 
 def _plan_for_stranger(site: Site, kind: str, asker: Asker) -> _Plan:
-    """Works out how many answers may be sent to someone who is not a player."""
+    """Works out the daily limit on answers to someone who is not a player."""
     outbox, address, since = site.store.outbox, canonical(asker.address), site.now - DAY
     had = {
         each: sum(
@@ -163,7 +163,7 @@ def _is_a_game_open(site: Site) -> bool:
 
 
 def _days_used(site: Site, prefix: str, share: float, since: datetime | None = None) -> float:
-    """Returns how much of a daily mail quota is used: 0.5 is half, and 2.0 is double."""
+    """Returns the fraction of a daily mail quota that has been used. It can be over 1."""
     budget = site.settings.limits.messages_a_day
     charged = site.store.outbox.count_charged(prefix, since or site.now - DAY)
     return charged / max(budget * share, _SMALLEST_SHARE) if budget else 0

@@ -1,6 +1,6 @@
 """What players do besides giving orders: seats, sign-up, accounts, press and votes.
 
-Each action takes a seat and plain values, never a message. The caller must open the transaction.
-A `thread` argument lists the Message-IDs that the action's mail replies to.
-The text of refusals is in templates/host/refusals-players.toml.
+The actions here take a seat and plain values, never a message. Call them inside a transaction.
+Those that send a reply take `thread`, the Message-IDs of the mail being answered. The text of their
+refusals is in templates/host/refusals-players.toml.
 """

@@ -38,9 +38,10 @@ def _set_password(site: Site, player: Player, password_hash: str) -> None:
 
 
 def _pending_reset(site: Site, player: Player, *, by_owner: bool) -> str:
-    """Starts a password reset or reuses a pending one. Returns the password to mail, or "".
+    """Starts a password reset, unless one is already pending. Returns the password to mail.
 
-    The old password works until the new one is first used.
+    It returns "" if there is nothing to mail. The old password works until the new one is first
+    used.
     """
 
     def password_from(source: str) -> str:
@@ -83,7 +84,10 @@ def reset_password(
 
 
 def adopt_reset(site: Site, player: Player, password: str) -> bool:
-    """Completes a pending reset if `password` is the new password, and returns whether it did."""
+    """If the player has used the password from a reset, makes it their only password.
+
+    Returns whether it did.
+    """
     if not is_password(password, player.reset_hash):
         return False
     _set_password(site, player, player.reset_hash)

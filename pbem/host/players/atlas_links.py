@@ -17,7 +17,7 @@ _KIND = "atlas-link"
 
 
 def linked_players(site: Site, game: Game) -> list[Player]:
-    """The players whose atlases are published behind private links."""
+    """Lists the players who get a private link to their atlas on the web."""
     # A finished game needs no links, since its public replay shows every atlas.
     is_linked = (
         site.settings.publish.url

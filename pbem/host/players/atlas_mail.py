@@ -22,9 +22,9 @@ def set_with_reports(site: Site, player: Player, *, wanted: bool) -> None:
 
 
 def withdraw_unsent(site: Site, player: Player, recipients: list[str]) -> None:
-    """Withdraws unsent mail that would carry this player's atlas to `recipients`.
+    """Withdraws any unsent copies of this player's atlas that are addressed to `recipients`.
 
-    Call this before queuing another atlas.
+    Call this before queuing a new copy.
     """
     # An atlas is drawn only when it is sent, so two waiting mails would be identical.
     waiting = {(Kind.ATLAS, player.handle, address) for address in recipients}

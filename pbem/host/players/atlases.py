@@ -39,7 +39,8 @@ def player_atlas(
 ) -> Atlas:
     """Draws the player's atlas as it was at `position`.
 
-    Turns are reused from the atlas `known`, so it must be newer than any rollback or edit.
+    To save time, pass an earlier atlas as `known`, and its turns are reused. Do not pass one from
+    before a rollback or an edit.
     """
     require_seated(player, position.entry)
     framer = Framer(site.templates(game.ruleset))
@@ -65,9 +66,10 @@ def player_atlas(
 
 
 def gm_atlas(site: Site, game: Game, position: Position, known: Atlas | None = None) -> Atlas:
-    """Draws the GM's atlas of the whole world, reusing the turns in `known`.
+    """Draws the GM's atlas of the whole world.
 
-    Do not pass an atlas from before a rollback or an edit.
+    To save time, pass an earlier atlas as `known`, and its turns are reused. Do not pass one from
+    before a rollback or an edit.
     """
     framer = Framer(site.templates(game.ruleset))
 
@@ -86,7 +88,10 @@ def _turns(
     frame: Callable[[Position], Frame | None],
     known: Atlas | None,
 ) -> tuple[Frame, list[Patch]]:
-    """Returns a frame for `position`, and patches that step back towards turn `first`."""
+    """Draws an atlas's turns, from `position` back to turn `first`.
+
+    Returns the newest turn as a whole frame, and each older turn as a patch.
+    """
     latest = frame(position)
     if latest is None:
         raise Refusal("no_atlas", game=game.name)

@@ -19,7 +19,10 @@ def new_code(
 ) -> str:
     """Stores a request that must be confirmed by reply, and returns its confirmation code.
 
-    `player` is "" to join, `OBSERVERS` to observe, or a handle to add `address` to that seat.
+    `player` says what is requested:
+    - "" asks to join the game;
+    - `OBSERVERS` asks to observe it;
+    - a handle asks to add `address` to that player's seat.
     """
     digits = derive(site, "code", origin(site), game.name, address, player, wish)[:6].hex()
     confirmation = Confirmation(

@@ -154,7 +154,7 @@ def starting_seats(site: Site, game: Game, ruleset: AnyRuleset, rules: Any) -> l
 
 
 def trial_seats(site: Site, game: Game, ruleset: AnyRuleset, rules: Any, people: int) -> list[Seat]:
-    """The seats, bots included, that the game would start with if it had `people` humans."""
+    """Returns the seats, bots included, that the game would have with this many people."""
     limits, bots = ruleset.seats, read_settings(site, game).bots
     fewest = limits.usual if limits.filled_by_bots and not bots else limits.fewest
     count = min(max(people + bots, fewest), limits.most)

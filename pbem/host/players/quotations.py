@@ -1,7 +1,7 @@
 """Checks the quoted text in a player's letter.
 
-A player may quote only the latest gazette and letters they received, since other mail may hold
-secrets.
+A player may quote the letters that they received, and the latest gazette. They may not quote other
+mail, since it may hold secrets.
 """
 
 import re
@@ -39,9 +39,9 @@ def as_mail(site: Site, game: Game, letter: Relayed, reader: str) -> Draft:
 def with_quotations(
     site: Site, game: Game, author: Player, lines: Sequence[str], quotes: Collection[int]
 ) -> Iterator[str]:
-    """Yields a letter's lines, putting "> " before those whose indexes are in `quotes`.
+    """Yields a letter's lines, with "> " before the quoted ones. `quotes` has their indexes.
 
-    Refuses a quotation from anything but the author's received press or the latest gazette.
+    Raises a Refusal if a quotation is not from the author's own press or the latest gazette.
     """
     letters = site.store.letters.read_by(game.name, author.handle, _MOST_LETTERS)
     articles = site.store.articles.of(game.name, game.turn)  # those of the latest gazette

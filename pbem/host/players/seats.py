@@ -146,7 +146,7 @@ def _welcome(site: Site, game: Game, player: Player, password: str) -> None:
 
 
 def other_seats(site: Site, game: Game, email: str, handle: str) -> list[str]:
-    """In a running game, returns the seats that `email` plays besides the seat `handle`."""
+    """Lists the handles, other than `handle`, that `email` plays in a running game."""
     if game.phase != "running":
         return []
     address = players_address(site, email)
@@ -204,9 +204,9 @@ def resign(site: Site, game: Game, player: Player, thread: Sequence[str] = ()) -
 
 
 def offer_seat(site: Site, game: Game, player: Player) -> None:
-    """Gives an abandoned seat to the first person waiting, or to a bot if nobody is.
+    """Gives an abandoned seat to the first person on the waiting list.
 
-    The bot plays only until a person takes the seat.
+    If nobody is waiting, a bot plays the seat until a person takes it.
     """
     leavers = player.addresses
     _vacate(site, game, player)

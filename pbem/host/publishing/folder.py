@@ -25,7 +25,7 @@ class _List(Struct):
 
 class PublicFolder:
     def __init__(self, path: Path, site: str) -> None:
-        """Opens or creates the folder, unless it belongs to a site whose id is not `site`."""
+        """Opens or creates the folder. `site` is our id: another site's folder is refused."""
         self.path = path
         self.changed = False
         with _errors_worded(path):
@@ -81,7 +81,7 @@ class PublicFolder:
         self.save_list()
 
     def write(self, files: Mapping[str, bytes], stamp: str) -> None:
-        """Writes the files whose contents have changed, and marks all of `files` with `stamp`."""
+        """Writes the files that have changed, and records `stamp` as the version of them all."""
         # Sorted, so that modification times cannot show which player owns which atlas.
         for name, data in sorted(files.items()):
             target = self.path / name

@@ -45,7 +45,7 @@ def front_page(site: Site, games: Sequence[Game]) -> Part:
 
 
 def standing_of(site: Site, game: Game) -> object:
-    """A value that changes when the game's listing must be redrawn. It is quick to compute."""
+    """Returns a cheap summary of the game. Its public listing is redrawn when this changes."""
     seats = [(player.handle, player.vacant) for player in site.store.players.of(game.name)]
     return game, settings_of(site, game), seats, site.store.history.milestones(game.name)[-1:]
 

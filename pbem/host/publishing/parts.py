@@ -16,7 +16,7 @@ CANNOT_LIST = Topic("cannot_list_pages")
 
 
 class Part(NamedTuple):
-    """A group of public files, and the function that redraws them whenever `facts` changes."""
+    """A group of public files that are drawn together, and again whenever `facts` changes."""
 
     names: Sequence[str]  # paths in the published folder
     facts: object  # anything that JSON can hold

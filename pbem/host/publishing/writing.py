@@ -23,7 +23,7 @@ _PRIVATE_FOLDERS = ("games", TEMPLATES_FOLDER, "set-aside")
 
 
 def publish_afresh(site: Site, path: Path) -> list[Game]:
-    """Publishes the pages, including any that were skipped after earlier tries hung."""
+    """Publishes the pages, and tries again any that were given up because they hung."""
     for key in memos.TRIES.by_name(site.store):
         if key.startswith(f"{CANNOT_PUBLISH.code}:"):
             memos.TRIES.forget(site.store, key)
@@ -69,7 +69,7 @@ def require_apart(site: Site, path: Path) -> None:
 
 
 def _plan(site: Site, folder: PublicFolder) -> tuple[list[Game], dict[str, list[Part]]]:
-    """Returns the games to publish, and the groups of files (`Part`s) to write for each one."""
+    """Returns the games to publish, and the `Part`s (groups of files) that each one needs."""
     games, parts = [], {}
     for game in site.store.games.all():
         # A game that fails here gets an alarm, and is left out.

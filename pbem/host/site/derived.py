@@ -1,6 +1,7 @@
-"""Derives passwords and codes from the site's secret.
+"""Derives passwords and confirmation codes from the site's secret, instead of at random.
 
-So if a backup is restored and a mail is handled again, it gets the same password or code.
+After a restore from backup, a mail may be handled a second time. This way it produces the same
+password or code as the first time.
 """
 
 import hmac
@@ -15,7 +16,10 @@ from pbem.store.games import Player
 
 
 def origin(site: Site) -> str:
-    """Returns the text that a new password or code should be derived from."""
+    """Returns the seed for a new password or code. It identifies the mail being answered.
+
+    If no mail is being answered, the seed is random.
+    """
     # Use the identity of the message being answered, so a second answer has the same password.
     return site.answering or secrets.token_hex(16)
 
@@ -30,10 +34,7 @@ def derive(site: Site, *facts: object) -> bytes:
 
 
 def hash_for(site: Site, player: Player, password: str, source: str) -> str:
-    """Hashes a seat's password, with a salt derived from the seat and `source`.
-
-    Pass `origin(site)` as `source`.
-    """
+    """Hashes a seat's password with a repeatable salt. Pass `origin(site)` as `source`."""
     # The hash must be the same after a restore, because a reset's password is derived from it.
     return hash_password(password, derive(site, "salt", source, player.game, player.handle)[:16])
 

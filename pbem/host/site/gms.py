@@ -22,10 +22,9 @@ def posts_of(site: Site, address: str) -> list[Gm]:
 
 
 def gm_passwords_in(site: Site, lines: Iterable[str], addresses: Iterable[str]) -> set[str]:
-    """Returns any passwords in `lines` that belong to the GMs at `addresses`.
+    """Finds GMs' passwords in `lines`. Only the GMs at `addresses` are looked for.
 
-    Pass only the writer's own addresses. Otherwise a writer could test many guesses at a GM's
-    password in one text.
+    Pass only the writer's own addresses, or a stranger could test many guesses in one text.
     """
     with suppress(DamagedRow):
         posts = [gm for address in addresses for gm in posts_of(site, address)]

@@ -19,7 +19,7 @@ def orders_are_locked(site: Site, game: Game) -> bool:
 
 
 def attempt_at(site: Site, game: Game, turn: int) -> int:
-    """Returns how many times the GM has rolled this turn back and reopened it for new orders."""
+    """Returns how many times the GM has reopened this turn for new orders after a rollback."""
     undone = site.store.history.last_undone(game.name, turn)
     if undone is None:
         return 0

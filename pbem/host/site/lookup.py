@@ -80,7 +80,10 @@ def require_sane_schedule(site: Site, game: Game) -> None:
 
 
 def keep_settings(site: Site, game: Game) -> bool:
-    """Saves a spare copy of the game's settings, and returns whether its rules have changed."""
+    """Saves a spare copy of the game's settings, for use if game.toml is broken later.
+
+    Returns whether the rules in them have changed since the last copy.
+    """
     settings = read_settings(site, game)
     kept = memos.SOUND_SETTINGS.get(site.store, game.name) or settings
     memos.SOUND_SETTINGS.set(site.store, settings, game.name)

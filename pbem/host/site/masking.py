@@ -36,7 +36,7 @@ def without(text: str, passwords: Iterable[str]) -> str:
 def passwords_among(lines: Iterable[str], hashes: Sequence[str]) -> set[str]:
     """Returns the words in `lines` that match one of the password hashes.
 
-    This is slow on a long text, unless the hashes come from `hash_with_sieve`.
+    For a long text, use hashes from `hash_with_sieve`. Others are slow to check.
     """
     if not hashes:
         return set()

@@ -56,7 +56,7 @@ class Delay(Struct, frozen=True):
 
 
 class Doubted(Struct):
-    """A block refused because its Date header was too old. It is accepted if sent again."""
+    """A record of a block that we refused as too old, so that we accept it if it is resent."""
 
     messages: list[str] = []  # the Message-IDs of those that have brought it
     refusals: list[str] = []  # and of our answers

@@ -84,7 +84,7 @@ def hash_password(password: str, salt: bytes = b"") -> str:
 
 
 def hash_with_sieve(password: str) -> str:
-    """Hashes a password as usual, and adds a "sieve": one byte of a much faster hash."""
+    """Hashes a password, and appends one byte of a much faster hash, called the sieve."""
     salt = secrets.token_bytes(16)
     # The sieve rules out most wrong words quickly, so a long text can be searched.
     # But a thief with the database can also guess the password 256 times faster.

@@ -36,9 +36,9 @@ def position_at(site: Site, game: Game, entry_id: int) -> Position:
 def new_position(
     site: Site, game: Game, kind: Kind, state: Struct, notices: Sequence[Notice[Any]]
 ) -> Position:
-    """Builds a position from a state and its notices, without saving it.
+    """Makes a new position from a state and its notices, but does not save it.
 
-    The caller finishes `position.entry`, then calls `record`.
+    Fill in the rest of `position.entry`, and then call `record`.
     """
     ruleset = find_ruleset(game.ruleset)
     entry = Entry(

@@ -77,7 +77,7 @@ class Schedule(Table, frozen=True):
         return first if is_fair else self._firing(first)
 
     def least_notice(self, now: datetime) -> timedelta:
-        """The least warning that players must get when a deadline is brought forward."""
+        """Returns the shortest notice that players must get of an earlier deadline."""
         if self.hours is not None:
             return min(_FAIR_NOTICE, timedelta(hours=self.hours))
         previous, first = self._firings_around(now)
@@ -96,9 +96,9 @@ class Schedule(Table, frozen=True):
         return words[:1].lower() + words[1:]
 
     def deadlines_in_a_burst(self) -> int:
-        """Counts the deadlines that a mistaken `cron` packs into one hour, or returns 0.
+        """Detects a cron schedule that has several deadlines in one hour by mistake.
 
-        For example, "* 18 * * *" gives 60.
+        Returns how many it has, such as 60 for "* 18 * * *", or 0 for a sound schedule.
         """
         if not self.cron:
             return 0
@@ -116,9 +116,9 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether a turn that begins now has already lost too much of its time for orders.
+    """Whether a turn is starting so late that the players have too little time for orders.
 
-    `opened` is when it should have begun.
+    `opened` is when the turn should have started.
     """
     return now - opened > _slack(deadline - opened)
 

@@ -104,7 +104,7 @@ class Site:
     def unlocked(self) -> Iterator[None]:
         """A context manager that releases the site's lock, so that other commands can run.
 
-        Read any `Game` again afterwards, since it may have changed.
+        They may change a game, so load the game again afterwards.
         """
         if self.lock:
             self.lock.release()

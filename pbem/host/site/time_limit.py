@@ -70,7 +70,10 @@ def render_in_time(seconds: float, render: Callable[[], str]) -> str:
 
 
 def _raise_at_next_line(frame: FrameType | None, outermost: FrameType) -> None:
-    """Makes the running code raise OutOfTime at its next line, even inside a broad `except`."""
+    """Makes the running code raise OutOfTime as soon as it reaches its next line.
+
+    This works even inside an `except` that catches everything.
+    """
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
         if event == "line":

@@ -1,4 +1,4 @@
-"""Moves deadlines if the clock jumps back, and restores them if the jump is undone."""
+"""Adjusts deadlines when the machine's clock jumps backwards, or is put right again."""
 
 from datetime import datetime, timedelta
 

@@ -60,7 +60,7 @@ def move_deadline(
     note: str = "",
     earlier: bool = False,
 ) -> None:
-    """Sets the deadline, and mails it to the players in `told` unless the game is paused."""
+    """Sets the deadline, and mails it to the players in `told`. A paused game sends no mail."""
     game.deadline = deadline
     site.store.games.save(game)
     if local := local_deadline(site, game):
@@ -77,7 +77,7 @@ def move_period(site: Site, game: Game, opened: datetime, deadline: datetime) ->
 
 
 def hold_for_a_period(site: Site, game: Game) -> None:
-    """Postpones a due turn to the schedule's next deadline, and adds one to `times_held`."""
+    """Postpones a due turn to the next deadline on its schedule, and counts the delay."""
     game.times_held += 1
     game.opened = site.now
     game.deadline = read_settings(site, game).schedule.deadline_after(site.now, game.deadline)
@@ -85,9 +85,9 @@ def hold_for_a_period(site: Site, game: Game) -> None:
 
 
 def after_late_report(site: Site, game: Game) -> Game | None:
-    """Returns an unsaved copy of the game, with its deadline put off for late reports.
+    """Works out the later deadline that players need when their reports go out late.
 
-    Returns None if the deadline need not move.
+    Returns an unsaved copy of the game with that deadline, or None if the old one will do.
     """
     if not (game.opened and game.deadline):
         return None
@@ -167,7 +167,7 @@ def set_deadline(site: Site, game: Game, deadline: datetime, note: str = "") -> 
 
 
 def keep_fair_notice(site: Site, game: Game) -> None:
-    """If the GM moved a deadline earlier, delays it while the announcement is unsent."""
+    """Postpones a deadline that the GM brought forward, if the players have not been told."""
     moved = memos.BROUGHT_FORWARD.get(site.store, game.name)
     if not (moved and moved.deadline == game.deadline and site.settings.smtp.host):
         return

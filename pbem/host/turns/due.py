@@ -67,9 +67,9 @@ def _reports_are_unsent(site: Site, game: Game) -> bool:
 
 
 def _outage_holds(site: Site, game: Game, deadline: datetime) -> bool:
-    """Decides whether a due turn must keep waiting because no mail can be sent.
+    """Whether a due turn must keep waiting because no mail can be sent.
 
-    After a very long outage, this pauses the game if orders are missing.
+    If the outage is very long and orders are missing, this also pauses the game.
     """
     # Counted from the first tick that saw it: the whole machine may have been off.
     held, since = memos.OUTAGE.get(site.store, game.name) or (None, site.now)

@@ -45,7 +45,10 @@ def _charge(site: Site, game: Game, player: Player, was_due: datetime, hours: fl
 
 
 def _refund(site: Site, game: Game, player: Player) -> bool:
-    """Refunds the unused hours of a player's holiday delay, and returns whether there were any."""
+    """Gives a player back the hours of holiday delay that the turn did not use.
+
+    Returns whether there were any.
+    """
     delay = memos.DELAYED_FOR.get(site.store, player.key)
     if not (delay and delay.turn == game.turn):
         return False
@@ -97,7 +100,7 @@ def _put_off_for_each(site: Site, game: Game, players: list[Player], told: list[
 
 
 def _awaits_delay(game: Game, player: Player) -> bool:
-    """Whether the deadline falls in a holiday that starts after this turn opened."""
+    """Whether the deadline falls in a holiday of the player's that began during this turn."""
     if not (player.away_from and game.opened and game.deadline):
         return False
     return game.opened < player.away_from and player.is_away(game.deadline)

@@ -37,7 +37,7 @@ from pbem.store.games import Game, Player
 
 
 def _owe_command(site: Site, game: Game, position: Position) -> None:
-    """Adds this turn to the list of turns for which the GM's `after_turn` command must run."""
+    """Records that the GM's `after_turn` command must be run for this turn."""
     if site.settings.commands.after_turn:
         owed = memos.COMMAND_OWED.get(site.store, game.name) or []
         # The list is stored in the database, so a crash cannot make us skip the command.
@@ -137,7 +137,7 @@ def _bot_orders(site: Site, game: Game, handle: str, kind: str, position: Positi
 
 
 def open_next_turn(site: Site, game: Game, position: Position) -> None:
-    """Sets the next deadline, or marks the game as over if `position` shows that it has ended.
+    """After a turn, sets the next deadline or marks the game as over.
 
     Call `save_and_report` afterwards to save the game.
     """

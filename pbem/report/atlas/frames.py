@@ -1,4 +1,7 @@
-"""Makes an atlas's frames (one for each turn), and the patches that rebuild earlier frames."""
+"""Makes the frames of an atlas. A frame shows one turn.
+
+Only the latest is stored whole. Each earlier one is stored as a patch.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -59,7 +62,7 @@ class Framer:
 
 
 def _survey(picture: Picture, events: Sequence[Event], view: Struct | None) -> Survey:
-    """Lists a map's regions, pieces and news, for a ruleset that has no `survey` of its own."""
+    """Makes a basic Survey from the map and the events, if the ruleset cannot make its own."""
     regions: dict[str, Region] = {}
     pieces: dict[str, Piece] = {}
     for layer in picture.layers:

@@ -12,9 +12,9 @@ from pbem.report.form import PASSWORD, bare_form, subject_of
 
 
 def with_slots(choices: Choices, parser: OrderParser) -> Choices:
-    """Returns a copy of the choices in which each order's `slot` is filled in.
+    """Returns a copy of the choices with each order's `slot` filled in.
 
-    Orders have the same slot if giving one of them replaces the other.
+    The page uses slots to see when a new order replaces an old one.
     """
 
     def option(offered: Option) -> Option:
@@ -51,7 +51,7 @@ def _leads_anywhere(journey: Journey, routes: Sequence[Mapping[str, Step]]) -> b
 def form_of(facts: Facts, on_file: Iterable[tuple[str, Order]] | None) -> Form:
     """Makes the atlas's order form, filled in with the orders on file.
 
-    If `on_file` is None, it uses the repeating orders.
+    If none are on file, it is filled in with the player's repeating orders.
     """
     lines = [(f"@{order.text}", order) for order in facts.repeating] if on_file is None else on_file
     opening, *_, closing = bare_form(facts).split("\n")

@@ -21,7 +21,7 @@ _STYLES = ("page.css", "map/map.css", "panels/panels.css")
 
 
 def atlas_page(atlas: Atlas) -> str:
-    """Returns the HTML page for an atlas that has already been through `Wording.worded`."""
+    """Returns an atlas as an HTML page. Render its phrases first, with `Wording.worded`."""
     title = " · ".join(filter(None, [atlas.name, atlas.game, f"turn {atlas.latest.turn}"]))
     return page(title, atlas)
 
@@ -29,7 +29,7 @@ def atlas_page(atlas: Atlas) -> str:
 def page(title: str, data: object, entry: Path = WEB / "main.js", *, fetches: bool = False) -> str:
     """Returns a self-contained HTML page that runs the JavaScript module `entry`.
 
-    The module reads `data` by calling `embedded("data")`.
+    `data` is put in the page as JSON. The module gets it by calling `embedded("data")`.
     """
     script, style = joined(entry), "".join(map(_read, _STYLES))
     # Block the network. With `fetches`, the page may call its own web server.

@@ -1,4 +1,4 @@
-"""The difference between two JSON values, in the form of `pbem.core.atlas.Patch`."""
+"""Works out the patch that turns one JSON value into another. See `core.atlas.Patch`."""
 
 from typing import Any
 

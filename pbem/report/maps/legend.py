@@ -40,9 +40,9 @@ def bounds(points: Iterable[Point]) -> Window:
 
 
 def _busiest(values: list[int], size: int, low: int, high: int) -> int:
-    """Finds the `size` adjacent columns with the most pieces, and returns the first column.
+    """Chooses where a close-up starts, along one axis, so that it shows the most pieces.
 
-    `values` lists each piece's column. Rows work the same way.
+    `values` holds the pieces' coordinates on that axis, and `size` is the close-up's length.
     """
     ordered = sorted(values)
     best, first = (0, 0), 0
@@ -56,7 +56,10 @@ def _busiest(values: list[int], size: int, low: int, high: int) -> int:
 
 
 def close_ups(layer: Layer, viewer: str, columns: int, rows: int) -> Iterator[Window]:
-    """Yields map areas to zoom in on, busiest first, until all the viewer's pieces show."""
+    """Yields the parts of the map to zoom in on, until they cover all the viewer's pieces.
+
+    The busiest part comes first.
+    """
     whole = bounds(tile.at for tile in layer.tiles)
     spots = (
         [mark.at for mark in layer.marks if mark.owner == viewer and mark.shape != "building"]

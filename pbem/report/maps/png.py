@@ -70,7 +70,7 @@ def _encoded(canvas: Image.Image) -> bytes:
 
 
 def _fitting(picture: Picture, window: Window, largest: int = _RADII[0]) -> Lattice:
-    """Returns the grid with the largest tiles that let `window` fit in the image."""
+    """Chooses the largest tile size at which `window` fits in the image, and returns that grid."""
     room = _WIDTH - 2 * MARGIN if picture.viewer else 2 * _WIDTH
     for radius in _RADII[_RADII.index(largest) :]:
         lattice = Lattice(picture.grid == "hexes", radius)

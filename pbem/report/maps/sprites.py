@@ -94,7 +94,7 @@ def tile(lattice: Lattice, terrain: Terrain, remembered: bool, bare: bool = Fals
 
 @cache
 def _edge(lattice: Lattice, index: int, depth: float) -> Image.Image:
-    """Draws a mask for a strip, `depth` pixels wide, along the inside of one tile edge."""
+    """Draws a mask for one edge of a tile: a strip `depth` pixels wide, just inside it."""
     corners = lattice.corners
     # Edges are numbered clockwise, from 0 at the top.
     before, start, end, after = (corners[(index + k) % len(corners)] for k in (-1, 0, 1, 2))

@@ -61,7 +61,7 @@ class Medium:
 
 
 class Course:
-    """Finds the distance and shortest route from any hex to the nearest hex in `goals`."""
+    """Finds the shortest way to a set of goal hexes, from any starting hex."""
 
     def __init__(self, medium: Medium, goals: tuple[Hex, ...], barred: Hex | None) -> None:
         self._medium = medium

@@ -49,7 +49,7 @@ class Jam(Struct, frozen=True):
 
 
 class Prize(Struct, frozen=True, order=True):
-    """A neutral city to capture. The commander's nearest unit, `number`, is `hexes` away."""
+    """A neutral city that could be captured, with the nearest unit's distance and number."""
 
     hexes: int
     city: str

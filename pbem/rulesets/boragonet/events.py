@@ -1,4 +1,4 @@
-"""The events of a turn. Allies see them too, so each event names its commander or unit."""
+"""The events of a turn. Allies see each other's events, so each says whom it concerns."""
 
 from msgspec import Struct
 

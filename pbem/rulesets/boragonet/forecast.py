@@ -155,7 +155,7 @@ def _has_work(me: Commander) -> bool:
 
 
 def _first_enemy(task: Task, trail: list[Hex], sightings: list[Sighting]) -> Sighting | None:
-    """Returns the first known enemy that a unit will fight on its way along `trail`, or None."""
+    """Returns the first known enemy that a unit would fight along `trail`, or None."""
     latest_first = sorted(sightings, key=lambda seen: -seen.tick)
     if isinstance(task, Attack):
         return next((seen for seen in latest_first if seen.at == task.goal), None)

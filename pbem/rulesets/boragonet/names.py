@@ -61,7 +61,7 @@ def _groups(view: View) -> Iterator[Name]:
 
 
 def hopeless(view: View, orders: Sequence[Order], problems: Sequence[Problem]) -> list[Problem]:
-    """Keeps only the problems that mean an order can never work, such as an unknown city."""
+    """Picks out the problems that can never go away, such as an order to an unknown city."""
     units = {piece.label for piece in (*view.me.units, *view.me.queue)}
     # An order for U7 is not hopeless if the player wrote a BUILD for U7, even one that fails.
     units |= {f"U{order.number}" for order in orders if isinstance(order, BuildOrder)}

@@ -53,7 +53,7 @@ NO_TASK = Guard(order="")
 
 
 class Piece(Struct, kw_only=True):
-    """A unit, or a unit that is queued to be built. Either can be given a task."""
+    """A unit, whether it is on the map or still waiting to be built."""
 
     number: int
     kind: Kind

@@ -49,7 +49,7 @@ def _begin(view: View, orders: Orders, dice: Dice) -> Turn:
 
 
 def expect_income(view: View, turn: Turn) -> None:
-    """Gives the player's faction one turn's money and goods, assuming average rolls."""
+    """Adds one turn's income and harvest to the player's faction, assuming average rolls."""
     me = turn.state.factions[view.faction.id]
     attributes = economy.attributes(turn.rules, me, turn.land[me.id])
     me.treasury += economy.income(turn.rules, attributes.wealth)
@@ -104,7 +104,7 @@ def imagine(view: View) -> State:
 
 
 def _warn_of_ended_journeys(turn: Turn, me: Faction, view: View) -> None:
-    """Warns that a character's action will fail, but will still end their journey."""
+    """Warns if a character's order would fail, and would also cancel the journey he is on."""
     failed = {id(order) for order, _ in turn.failures}
     for character in view.faction.characters.values():
         order = turn.actions.get(character.key)
@@ -135,7 +135,7 @@ def _allow_for_meetings(turn: Turn, me: Faction) -> None:
 
 
 def _allow_for_good_rolls(turn: Turn, view: View) -> None:
-    """Drops a shortage warning if a lucky harvest this turn could supply the goods."""
+    """Removes the warnings about missing goods that a good harvest could supply."""
     attributes = view.forecast.attributes
     average = harvest.expected(attributes, 1)
     luck = {name: most - average[name] for name, most in harvest.best(attributes).items()}

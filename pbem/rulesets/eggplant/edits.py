@@ -85,7 +85,7 @@ def _look_again(turn: Turn) -> None:
 
 
 def _merged(earlier: list[Seen], now: list[Seen], sight: Container[Place]) -> list[Seen]:
-    """Returns the list of units seen `earlier`, updated with the units seen `now`."""
+    """Updates the `earlier` list of sighted units with those that are seen `now`."""
     fresh = {(unit.owner, unit.id): unit for unit in now}
     # Forget a unit that has vanished from a place in sight. The rest keep their order.
     kept = {(u.owner, u.id): u for u in earlier if (u.owner, u.id) in fresh or u.at not in sight}

@@ -59,9 +59,10 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a `no_such` reason if the order's building, troops or class is unknown.
+    """Checks that the order names a real building, kind of troops or character class.
 
-    The usual check can miss that, because it stops at a bad place first.
+    If not, it returns a `no_such` reason. The usual check can miss this, because it stops at the
+    first fault that it finds.
     """
     rules = view.rules
     match order:

@@ -56,7 +56,7 @@ class Step(NamedTuple):
 
 
 def each_faction(*parts: Callable[[Turn, Faction], None]) -> Callable[[Turn], None]:
-    """Returns a step that goes through the factions, running all the `parts` for each."""
+    """Makes a step that calls each function in `parts` for one faction, then for the next."""
 
     def run(turn: Turn) -> None:
         for faction in turn.factions:

@@ -1,7 +1,7 @@
 """Everything that a game remembers between turns.
 
-Put secret fields directly on `State`. A player who sees a Region, Army, Character or Work can read
-all its fields.
+A player who sees a Region, Army, Character or Work can read all its fields. So a secret field
+belongs on `State` itself.
 """
 
 from functools import cached_property
@@ -60,9 +60,9 @@ class Stack(Struct, gc=False):
 
 
 class Agenda(Struct, omit_defaults=True, gc=False):
-    """A unit's progress through an order that takes several turns, such as ATTACK or SCOUT.
+    """What is left to do of a unit's order that takes several turns.
 
-    It also holds a THEN sequence, or a STUDY that is waiting for a building.
+    Such orders are ATTACK, SCOUT, a THEN sequence, and a STUDY that waits for a building.
     """
 
     order: str  # as it was given
@@ -217,7 +217,7 @@ class Offer(Struct, frozen=True, omit_defaults=True):
 
 
 class Deeds(Struct, frozen=True):
-    """How often a rival has done something, such as attacking, and in which turn it last did."""
+    """A count of one kind of act by a rival, such as attacks, and the turn of the latest."""
 
     times: int
     last_turn: int
@@ -268,7 +268,7 @@ class Faction(Struct, omit_defaults=True, dict=True):
 
     @cached_property
     def army_names(self) -> dict[str, str]:
-        """Maps the `stem` of each army's name to its id. Cached, so it may be out of date."""
+        """Maps each army's simplified name to its id. It is cached, so it may be out of date."""
         return {stem(army.name): army.id for army in self.armies.values() if army.name}
 
     @property
@@ -282,7 +282,7 @@ class Faction(Struct, omit_defaults=True, dict=True):
         return self.traits.get(f"{trait} ({about})" if about else trait, 0)
 
     def subjects(self, trait: TraitName) -> dict[str, int]:
-        """Returns the faction's levels in a trait that takes a subject, as {subject: level}.
+        """Returns the faction's levels in a trait such as Producer, for each subject it has.
 
         For example, Producer (wood) at level 2 gives {"wood": 2}.
         """

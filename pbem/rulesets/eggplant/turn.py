@@ -94,9 +94,9 @@ class Turn(Adjudication[State]):
         return taken
 
     def obey(self, handlers: Mapping[type[Order], Handler], retry: Collection[str] = ()) -> None:
-        """Carries out the waiting orders, by calling the handler for each order's type.
+        """Carries out the waiting orders. `handlers` has a function for each type of order.
 
-        A handler returns a reason if its order cannot be carried out.
+        A handler returns a reason if the order fails.
         """
         for faction in self.factions:
             for order in self.take(faction, *handlers):
@@ -118,7 +118,7 @@ class Turn(Adjudication[State]):
     def acting_by_lot(
         self, step: str, *kinds: type[AnAction]
     ) -> list[tuple[Faction, Character, AnAction]]:
-        """Returns a shuffled list of the characters who have one of these kinds of action."""
+        """Like `acting`, but lists the characters in random order."""
         actors = self.acting(*kinds)
         # Each character rolls his own dice, so one player's orders cannot reshuffle the others.
         # `step` makes each step of the turn shuffle differently.

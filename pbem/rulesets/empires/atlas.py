@@ -26,12 +26,12 @@ def _places(view: View) -> dict[str, str]:
 
 
 def _stack(force: Force, place: str) -> str:
-    """Returns the atlas's key for the player's armies or fleets in a place, such as "army Home"."""
+    """Returns the name of the atlas's count of armies or fleets in a place: "army Home"."""
     return f"{force} {place}"
 
 
 def _leaving(force: Force, place: str) -> dict[str, int]:
-    """Returns what the atlas page subtracts when one army or fleet leaves a place.
+    """Returns the atlas's counts that go down when one army or fleet leaves a place.
 
     For example, {"army Home": 1} means one army fewer at Home.
     """

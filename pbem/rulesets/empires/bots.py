@@ -58,7 +58,7 @@ BOTS = {"strategist": play}
 
 
 class Plan:
-    """The orders that a bot has chosen so far, and the board and gold that it expects."""
+    """A bot's orders so far, with the board and gold that it expects to have after them."""
 
     def __init__(self, view: View, dice: Dice) -> None:
         self.view, self.rules, self.me = view, view.rules, view.player
@@ -77,7 +77,7 @@ class Plan:
         self.taste = {name: 0.9 + dice("taste").die(200) / 1000 for name in names}
 
     def token_worth(self, theatre: str, gainer: str, loser: str) -> float:
-        """Estimates the bot's gain or loss, in VP, if `gainer` takes a token from `loser`."""
+        """Estimates the bot's change in victory points if `gainer` takes a token from `loser`."""
         table, held = self.rules.theatres[theatre], held_in(self.board, theatre)
         after = held | {gainer: held[gainer] + 1, loser: held[loser] - 1}
         vp = self._standing(theatre, after) - self._standing(theatre, held)
@@ -151,7 +151,7 @@ class Plan:
     ) -> Iterator[list[Levy]]:
         """Yields each group of units that the bot could send to attack in the theatre.
 
-        `armies` and `fleets` must list the cheapest first.
+        Pass `armies` and `fleets` sorted with the cheapest first.
         """
         own, kind = self.board[theatre][self.me], self.rules.theatres[theatre].kind
         armies = [levy for levy in armies if levy.source != theatre]
@@ -171,7 +171,7 @@ class Plan:
         return self.rules.combat.chance(lead)
 
     def _guard_worth(self, place: str, guards: int) -> float:
-        """Returns the worth, in VP, of adding one army to the `guards` already in `place`."""
+        """Returns how many victory points one more guard in `place` would be worth."""
         if not self.board[place][self.me].tokens:
             return 0
         combat, lead = self.rules.combat, RAIDERS - guards

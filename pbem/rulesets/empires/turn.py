@@ -24,16 +24,14 @@ class Turn(Adjudication[State]):
         self._granted: Counter[tuple[str, type[Order]]] = Counter()
 
     def granted(self, power: str, kind: type[Order]) -> int:
-        """Returns how much a power has done this turn with one kind of order.
-
-        For example, with `Build` it is the number of units built.
-        """
+        """Returns a power's total so far this turn for one kind of order, such as units built."""
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:
-        """Returns how much of `asked` the limits allow, and adds that amount to `granted`.
+        """Cuts the amount that an order asks for down to its limits, and returns the result.
 
-        Each limit is (amount, reason). A player who gets less than they asked is told why.
+        Each limit is (amount, reason). If one applies, the player is told its reason. The result is
+        added to the total that `granted` returns.
         """
         most, why = min(limits, key=lambda limit: limit[0])
         # `asked` is None if the player wrote ALL. That gets the lowest limit, or fails if it is 0.
@@ -58,7 +56,7 @@ class Turn(Adjudication[State]):
         return self.check_place(power, order, place)
 
     def check_rival(self, power: str, order: Order, name: str, *also: str) -> bool:
-        """Returns whether `name` is another power or is in `also`. If not, the order fails."""
+        """Checks that `name` is a rival power or one of `also`. If not, it fails the order."""
         rivals = [other for other in (*self.state.powers, *also) if other != power]
         if name == power:
             self.fail(power, order, because("yourself"))

@@ -50,7 +50,7 @@ def _piece(view: View, piece: Piece) -> atlas.Piece:
 def _battle(view: View, fight: Fight, following: object) -> atlas.Battle:
     """Describes a fight as a Battle for the atlas.
 
-    `following` is the next event in the view, which may hold the dice rolls.
+    Pass the next event as `following`, since it may hold the fight's dice.
     """
     # Only the two nations that fought are told the dice.
     throws = following.throws if isinstance(following, Throws) else []
@@ -94,7 +94,11 @@ def choices(view: View) -> Choices:
 
 
 def _tree(view: View, land: Land, unit: Unit) -> tuple[dict[str, Step], dict[str, atlas.Text]]:
-    """Returns {square: last step of the unit's route there}, and {square: warning}."""
+    """Finds the unit's routes for the atlas. Returns two dicts, both keyed by square.
+
+    The first holds the last step of the route to each square. The second holds a warning if another
+    piece stands on that route.
+    """
 
     def exits(at: Square) -> list[tuple[Square, int]]:
         near = land.around[at].values() if land.is_open(at) else ()

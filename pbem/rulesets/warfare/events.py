@@ -58,7 +58,7 @@ class Fight(Event, frozen=True):
 
 
 class Throws(Event, frozen=True):
-    """The dice that were thrown in the Fight event just before this one."""
+    """The dice of a fight. This event comes straight after the Fight event."""
 
     attacker: str
     defender: str
@@ -67,7 +67,7 @@ class Throws(Event, frozen=True):
 
 
 class Enlisted(Event, frozen=True):
-    """A nation gained an army in a fight: a victorious garrison, or a priest's convert."""
+    """A nation gained an army: either a garrison that won its fight, or a converted enemy."""
 
     unit: str
     at: Square

@@ -49,7 +49,7 @@ def _submit(request: Request, written: datetime) -> Receipt:
 
 
 def _note_rivals(request: Request, rivals: list[Rival], receipt: Receipt) -> None:
-    """Notes on the receipt which block was filed, if the mail held several for the same turn."""
+    """If the mail held several blocks for this turn, adds a note saying which one counts."""
     replaces = receipt.result == "filed" and not receipt.amends
     undivided = [rival for rival in rivals if not rival.is_divided]
     if any(not rival.is_above and rival.directive == "orders" for rival in undivided):

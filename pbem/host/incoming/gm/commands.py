@@ -46,7 +46,7 @@ class Command(Struct, frozen=True):
 
 @dataclass
 class Desk:
-    """Holds what a GM's mailed commands need: the site, the game's name and the GM's address."""
+    """What a GM's mailed commands act on: the site and the game, and who the GM is."""
 
     site: Site
     name: str
@@ -74,7 +74,7 @@ class Desk:
         return self.page("standing", status=status.game_status(site, game), locked=locked)
 
     def mailed(self, send: Callable[[], list[Player]]) -> str:
-        """Calls `send` to mail some players. Returns a sentence telling the GM who was mailed."""
+        """Calls `send`, which mails some players, and returns a sentence that says who got mail."""
         # A GM who plays is given no names, as they would show which seats are bots.
         if not self.plays:
             return self.page("mailed", readers=send(), offline=False)

@@ -120,7 +120,7 @@ def _require_allowed(desk: Desk, command: Command) -> None:
 
 
 def _refusal_to_hold(desk: Desk, command: Command, *, is_tried: bool) -> Result | None:
-    """Checks a command before the GM is asked to confirm it. Returns its failure, or None."""
+    """Checks a command before asking the GM to confirm it. Returns None if it should work."""
     verb = VERBS[command.verb]
     try:
         _require_allowed(desk, command)
@@ -165,7 +165,7 @@ def _answer(
 
 
 def _stamp(desk: Desk) -> str:
-    """Returns a string that changes with each turn, edit, rollback or restore from backup."""
+    """Returns a fingerprint of the game. Any turn, edit, rollback or restore changes it."""
     store, game = desk.site.store, desk.game
     entries, restored = store.history.count(game.name), memos.RESTORED.get(store)
     return f"{game.phase} {game.turn} {game.attempt} {entries} {restored}"

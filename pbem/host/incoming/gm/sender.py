@@ -29,7 +29,7 @@ class GmRequest(OpenRequest):
 
 
 def gm_account(incoming: Incoming, block: Block) -> Player | None:
-    """Returns a stand-in Player for the sender if they are this game's GM, or else None."""
+    """If the sender is this game's GM, returns a dummy Player for them. Otherwise None."""
     gm = block.player == _AS_HANDLE and find_gm(incoming.site, block.game, incoming.message.sender)
     if not gm:
         return None

@@ -82,7 +82,7 @@ def _attacks(view: View, turn: Turn, unit: Unit) -> Iterator[Option]:
 
 
 def _meetings(turn: Turn, unit: Unit) -> Iterator[Option]:
-    """Yields atlas options for the unit to board a nearby ship or reinforce a damaged friend."""
+    """Yields the atlas's BOARD and REINFORCE options for the unit."""
     for other in turn.state.commanders[unit.owner].units:
         if distance(unit.at, other.at) > _NEAR:
             continue

@@ -28,9 +28,10 @@ def arrival(view: View, unit: Unit, hexes: int) -> int:
 
 
 def tree_of(view: View, turn: Turn, unit: Unit) -> tuple[dict[str, Step], dict[str, Text]]:
-    """Returns {hex: last step of the unit's route there}, and {hex: warning}.
+    """Finds the unit's routes for the atlas. Returns two dicts, both keyed by hex.
 
-    A hex gets a warning if another unit may block the route.
+    The first holds the last step of the route to each hex. The second holds a warning if another
+    unit may block that route.
     """
     medium = turn.chart.medium(unit.sails)
     crowded = {*turn.board, *(at for seen in view.sightings for at in disc(seen.at, _ENEMYS_REACH))}

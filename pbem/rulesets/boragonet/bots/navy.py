@@ -59,7 +59,10 @@ def _invade(staff: Staff, ship: Piece, cargo: Unit) -> None:
 
 
 def _landings(staff: Staff, ship: Piece) -> Iterator[tuple[int, Hex, Hex]]:
-    """Yields (effort, ship's hex, landing hex) for each way to land troops near a target city."""
+    """Yields each way for the ship to land troops near a target city.
+
+    Each is (effort, hex for the ship, hex for the troops). Less effort is better.
+    """
     chart = staff.chart
     voyage = chart.sea.towards((ship.at,))
     taken = (staff.enemies | staff.friends.keys()) - {ship.at}

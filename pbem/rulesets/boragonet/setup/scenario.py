@@ -156,9 +156,9 @@ def _warnings(state: State) -> list[str]:
 def _reaches_rival(
     areas: Sequence[set[Hex]], own: Sequence[Hex], homes: dict[str, list[Hex]]
 ) -> bool:
-    """Whether an alliance can travel from its `own` cities to any rival's city.
+    """Whether an alliance can travel from its own cities to a rival's city.
 
-    Each of `areas` is one landmass or one sea.
+    `areas` lists the map's landmasses and seas.
     """
     reached, left = set(own), list(areas)
     # A port belongs to both a landmass and a sea, so it joins the two areas.

@@ -25,7 +25,7 @@ from pbem.rulesets.boragonet.turn import Turn
 
 @dataclass
 class _Holdings:
-    """What a commander may still give away this turn, not counting gifts just received."""
+    """What a commander can give away this turn. Gifts that just arrived are not included."""
 
     rp: int
     cities: list[City]
@@ -83,7 +83,7 @@ def _manage_forces(
 ) -> dict[int, Reason | None]:
     """Carries out a commander's DISBAND, RESEARCH, CANCEL and BUILD orders.
 
-    Maps each order's index to the reason why it failed, or to None if it worked.
+    Returns {order's index: why it failed}, with None for an order that worked.
     """
     claimed = {order.number for order in orders if isinstance(order, BuildOrder) and order.number}
     answers = {}

@@ -19,9 +19,9 @@ def reinforce(turn: Turn) -> None:
 
 
 def _hand_over(turn: Turn, commander: Commander, giver: Unit, receiver: Unit) -> None:
-    """Gives `receiver` attack points, strength and the tech level from `giver`.
+    """Reinforces `receiver` with the attack points, strength and tech level of `giver`.
 
-    Removes `giver` if it has no strength left.
+    If `giver` is left with no strength, it is removed.
     """
     turn.act(giver)
     giver.task = NO_TASK

@@ -41,7 +41,7 @@ class Chart(Struct, dict=True):
         )
 
     def guessed(self, gait: travel.Gait) -> Mapping[Place, Region]:
-        """Returns the known map, with unseen places guessed as the easiest terrain for `gait`."""
+        """Returns the faction's map, assuming that every unseen place is easy to cross."""
         guesses = [Region(terrain, coast=True) for terrain in self.rules.terrain]
         easiest = min(guesses, key=lambda r: (not gait.can_enter(r, r), gait.effort(r.terrain)))
         return _GuessedMap(self, easiest)
@@ -51,7 +51,7 @@ class Chart(Struct, dict=True):
     ) -> list[Place] | None:
         """Returns the quickest route to the goal, or None if there is no route.
 
-        An army's route ends early if the army cannot stay at the goal.
+        If an army cannot stay at the goal, its route stops short.
         """
         regions = self.guessed(gait) if guess else self.regions
         if start not in regions or goal not in regions:
@@ -106,7 +106,7 @@ class Chart(Struct, dict=True):
 
 
 class _GuessedMap(Mapping[Place, Region]):
-    """A faction's known regions by place. Looking up an unseen place gives a guessed region."""
+    """A faction's map, which gives a guessed region for any place that it has not seen."""
 
     def __init__(self, chart: Chart, guess: Region) -> None:
         self._chart, self._guess = chart, guess

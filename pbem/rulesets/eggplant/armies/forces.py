@@ -72,7 +72,7 @@ def without(stacks: Iterable[Stack], gone: Iterable[Stack]) -> list[Stack]:
 def racial_design(
     faction: Faction, name: str, element: str, race: str = "", **grades: str
 ) -> Design:
-    """Makes a troop design for the faction's race, or for `race` if that is given."""
+    """Makes a troop design. Its race is the faction's own, unless `race` names another."""
     features = {NIGHT: TraitName.NIGHT_VISION, NOCTURNAL: TraitName.NOCTURNAL_RACE}
     return Design(
         name,

@@ -51,7 +51,7 @@ class Gait(Struct, dict=True):
         return lcm(*self.rules.movement.speeds.values())
 
     def effort(self, name: str) -> tuple[int, ...]:
-        """Returns the movement points that each kind of troops needs to enter the named terrain."""
+        """Returns the cost in movement points of entering a terrain, for each kind of troops."""
         if name not in self._efforts:
             terrain, efforts = self.rules.terrain[name], []
             for pace in self.paces:
@@ -172,7 +172,7 @@ def gait_of(rules: Rules, faction: Faction | None, unit: Army | Character) -> Ga
 
 
 def exits(regions: Mapping[Place, Region], place: Place) -> list[Place]:
-    """Lists adjacent places in the order N NE SE S SW NW, then where a cave here leads."""
+    """Lists the places one step away: N, NE, SE, S, SW and NW, and last through any cave."""
     beside = [there for there in around(place) if there in regions]
     through_cave = regions[place].cave and other_level(place) in regions
     return [*beside, other_level(place)] if through_cave else beside

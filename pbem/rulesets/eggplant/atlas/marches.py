@@ -25,7 +25,7 @@ _MOST_WORK = 40_000
 
 
 class _March(NamedTuple):
-    """How far a unit has got along a route: the turn, and the regions entered in that turn."""
+    """A unit's progress along a route: which turn it is, and where it has gone in that turn."""
 
     turn: int
     stretch: tuple[Place, ...] = ()  # the regions entered in that turn, up to its last foothold
@@ -34,7 +34,7 @@ class _March(NamedTuple):
     def on_to(
         self, place: Place, gait: travel.Gait, regions: Mapping[Place, Region]
     ) -> "_March | None":
-        """Returns this march with one more step into `place`, or None if that is impossible."""
+        """Extends the march by one step, into `place`. Returns None if the unit cannot go there."""
         onward = (*self.afloat, place)
         if not gait.can_stop(regions[place]):
             furthest = max(gait.rules.movement.speeds.values())
@@ -149,7 +149,7 @@ class Marches:
         return self._trees[unit.id]
 
     def _grow_tree(self, unit: Unit) -> dict[Place, Step]:
-        """Finds the unit's quickest known routes. Returns {place: the step that arrives there}."""
+        """Finds the unit's quickest known route to each place, and returns its last step."""
         regions, gait = self._turn.regions, travel.gait_of(self._turn.rules, self._me, unit)
         closed = self._chart.closed if isinstance(unit, Army) else ()
         # An army's route may end in an enemy's region, but never passes through one.

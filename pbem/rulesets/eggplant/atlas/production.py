@@ -36,9 +36,9 @@ def by_place(trial: Trial) -> dict[Place, list[Option]]:
 
 
 def _work_for(trial: Trial, order: queueing.Production) -> Work | None:
-    """Returns the item that the order would queue.
+    """Returns the item that the order would add to the queue.
 
-    Returns None if the order is refused, or if the item lacks a prerequisite such as a town.
+    Returns None if the order would fail, or if the item needs something first, such as a town.
     """
     turn, me = trial.turn, trial.me
     length = len(me.queue)
@@ -97,7 +97,7 @@ def _recruits(trial: Trial, at: Place, new_army: str) -> Iterator[Option]:
 
 
 def _is_manned(trial: Trial, at: Place) -> bool:
-    """Whether an army without ships is staying in the town, so that recruits can join it."""
+    """Whether the town has a land army that is staying there, for recruits to join."""
     elements = trial.view.rules.troops.elements
     return any(
         not any(elements[stack.design.element].ship for stack in army.stacks)

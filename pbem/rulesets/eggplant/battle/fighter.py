@@ -62,7 +62,7 @@ class Fighter:
         return any(quality in officer.qualities for officer in self.officers)
 
     def size_up(self, enemy: "Fighter", own: Might, theirs: Might, ground: Ground) -> None:
-        """Works out this side's bonuses against the enemy, and saves them for use each round."""
+        """Works out this side's bonuses against the enemy, and stores them for the rounds."""
         self.superiority = strength.superiority(self.rules.strength, own, theirs, ground)
         # The target for Strategy rolls, before a round's own modifiers.
         self.base = target(
@@ -80,7 +80,7 @@ class Fighter:
         return max((level for race, level in hated.items() if find(race, enemy.peoples)), default=0)
 
     def gain_position(self, enemy: "Fighter", gain: int) -> None:
-        """Takes `gain` off the enemy's position bonus, and adds any excess to this side's."""
+        """Improves this side's position bonus by `gain`, first cancelling any of the enemy's."""
         cancelled = min(gain, enemy.position)
         enemy.position -= cancelled
         self.position += gain - cancelled

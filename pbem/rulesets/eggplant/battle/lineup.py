@@ -1,6 +1,6 @@
 """The sides and the battlefield, as they are before a battle starts.
 
-If two armies or officers tie for a role, such as commander, the first listed gets it.
+The order of armies and officers matters: in a tie for a role such as commander, the first wins.
 """
 
 from typing import Literal

@@ -1,6 +1,7 @@
-"""The record of a battle, with every roll but without the secret battle plans.
+"""The record of a battle. It holds every roll, but not the secret battle plans.
 
-Each pair of values is (first side, second side). A positive position bonus favours the first side.
+In a pair of values, the first is for the first side. A position bonus is positive if it favours the
+first side.
 """
 
 from typing import Literal

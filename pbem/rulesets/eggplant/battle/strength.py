@@ -67,7 +67,7 @@ def deploy(troops: TroopRules, rules: Strength, force: Force, ground: Ground) ->
 
 
 def kept(rules: Strength, stack: Stack, dark: bool) -> dict[str, int]:
-    """Returns {penalty: percentage of strength kept} for each penalty that the stack has."""
+    """Lists the stack's penalties by name, each as the percentage of strength that it keeps."""
     light = {"light": rules.wrong_light} if stack.sees_badly(dark) else {}
     support = {"support": rules.support} if stack.element.support else {}
     return stack.hindrances | light | support

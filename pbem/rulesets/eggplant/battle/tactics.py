@@ -54,5 +54,5 @@ def _is_legal(strategy: str, own: Fighter, enemy: Fighter) -> bool:
 
 
 def without_an_attacker(strategy: str, own: Fighter) -> str:
-    """Returns the strategy that a side really plays when both sides chose to defend."""
+    """When both sides choose to defend, returns the strategy that this side uses instead."""
     return strategy if own.defence or strategy == RALLY else SKIRMISH

@@ -34,7 +34,7 @@ def play(temperament: temperaments.Temperament, view: View, dice: Dice) -> str:
 
 
 def play_to_win(view: View, dice: Dice, *, caretaker: bool = False) -> str:
-    """Writes the strategist bot's orders, or the builder's if the rules have no strategist."""
+    """Writes the strategist bot's orders. If the rules have no strategist, the builder plays."""
     if not view.rules.strategist:
         return play(temperaments.BUILDER, view, dice)
     return strategist.play(view, dice, view.rules.strategist, caretaker=caretaker)

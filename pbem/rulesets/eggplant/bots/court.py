@@ -69,7 +69,7 @@ def _negotiate(mind: Mind, envoy: Character) -> None:
 
 
 def _direct_warlord(mind: Mind, warlord: Character) -> None:
-    """Sends a warlord to join an army, and has him study or make a speech once he is with it."""
+    """Sends a warlord to join an army. Once there, he studies or makes a speech."""
     warlords = [c for c in mind.me.characters.values() if c.kind == "Warlord"]
     riding = [c for c in warlords if mind.host and c.army == mind.host.id]
     first = max(riding or warlords, key=lambda c: c.skills.get("Strategy", 0))

@@ -1,4 +1,7 @@
-"""Writes the orders for a bot's main army (its `host`), home guard and pioneers."""
+"""Writes the orders for a bot's main army, home guard and pioneers.
+
+The main army is called the `host`.
+"""
 
 from math import log2
 
@@ -94,10 +97,7 @@ def _strategy(mind: Mind, army: OwnArmy) -> int:
 
 
 def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
-    """Estimates the army's advantage in a battle here.
-
-    A result of 1 is worth one level of Strategy skill.
-    """
+    """Estimates the army's advantage in a battle at `place`, in levels of Strategy skill."""
     region, knows = mind.regions[place], mind.view.knows
     foes: list[SeenArmy] = [
         a for a in mind.armies_at.get(place, ()) if mind.is_foe(a.owner) or a.owner == GARRISON
@@ -128,7 +128,7 @@ def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
 
 
 def _prizes(mind: Mind) -> dict[Place, int]:
-    """Scores each place worth attacking. A score of 16 is worth a march of 16 regions."""
+    """Scores each place worth attacking. The score is how many regions it is worth marching."""
     me, regions = mind.me, mind.regions
     prizes = {
         at: 4 for at in mind.armies_at if regions[at].ruin and any(a.at == at for a in mind.threats)

@@ -105,9 +105,9 @@ class Mind:
         return {at for at in self.foreign_towns if self.regions[at].owner in self.strangers}
 
     def reachable(self, unit: Unit, reach: int) -> Iterator[tuple[Place, Callable[[Place], Route]]]:
-        """Yields (region, route_to) for each region up to `reach` steps away, nearest first.
+        """Yields each region that the unit can reach in `reach` steps, nearest first.
 
-        Call `route_to(region)` to get the route there.
+        Each comes with a function: call it with the region to get the route there.
         """
         gait, regions = self.gait(unit), self.regions
         is_army = isinstance(unit, OwnArmy)
@@ -197,7 +197,7 @@ class Mind:
         return 0 <= x < self.view.width and 0 <= y < self.view.height
 
     def _into(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
-        """Returns a step from `edge` into one of the `unknown` places, or [] if none is needed."""
+        """Returns one more step, from `edge` into an unexplored place, or [] if none is needed."""
         # On the surface, an army sees neighbouring regions without entering them.
         blind = [place for place in unknown if is_underground(place) or is_underground(edge)]
         options = blind if isinstance(unit, OwnArmy) else unknown

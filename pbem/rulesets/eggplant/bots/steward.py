@@ -266,7 +266,7 @@ class Steward:
     # Ambitions
 
     def _pursue_ambitions(self) -> None:
-        """Buys the buildings and characters in the bot's `ambitions`, then spends spare money."""
+        """Buys the buildings and characters on the bot's wish list, then spends what is left."""
         mind, capital = self.mind, self.mind.regions[self.me.capital]
         for name in mind.temperament.ambitions:
             building = self.rules.buildings.get(name)

@@ -19,7 +19,7 @@ AnyEvent = (
 
 
 def as_first_released(event: Event) -> Event | None:
-    """Returns the event as release 1.0.0 wrote it, or None if 1.0.0 had no such event."""
+    """Converts an event to its form in release 1.0.0. Returns None for a newer kind of event."""
     match event:
         case ArmySighted() | PrisonerPassed() | SendingFared() | TownFound():
             return None

@@ -176,7 +176,7 @@ def _faults_of_sum(rules: Rules, sheet: Sheet) -> list[str]:
 
 
 def _with_effects(rules: Rules, sheet: Sheet) -> list[tuple[str, str, int]]:
-    """Lists the sheet's traits as (name, subject, level), adding any traits that they grant."""
+    """Lists the sheet's traits as (name, subject, level), plus the traits that they grant."""
     traits = list(sheet.traits)
     # A trait invented by the GM works by granting levels in built-in traits.
     for name, about, level in sheet.traits:
@@ -203,7 +203,7 @@ def _habitat(rules: Rules, sheet: Sheet) -> Habitat:
 
 
 def faults_of_sheet(rules: Rules, text: str) -> list[str]:
-    """Lists the faults in a faction sheet, without checking its points.
+    """Lists the faults in a faction sheet, apart from spending too many points.
 
     `text` is a sheet that the GM wrote, or the name of a premade faction.
     """
@@ -226,7 +226,7 @@ def _rare_choices(rules: Rules) -> Sequence[str]:
 
 
 def new_faction(rules: Rules, seat: Seat, dice: Stream) -> tuple[Faction, str]:
-    """Creates the seat's faction, without land. Returns (faction, first leader's class)."""
+    """Creates a seat's faction, with no land yet. Also returns its first leader's class."""
     sheet = _sheet_of(rules, seat.sheet)
     habitat = _habitat(rules, sheet)
     races = rules.world.water_races if habitat == "aquatic" else rules.world.races

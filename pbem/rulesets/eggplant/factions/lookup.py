@@ -106,7 +106,7 @@ def unused_army_number(faction: Faction) -> str:
 
 
 def character_numbers(turn: Turn, faction: Faction) -> list[str]:
-    """Lists the unit numbers, such as C2, that cannot be given to a new character."""
+    """Lists the character numbers, such as C2, that the faction is already using."""
     held = [p.character.id for p in turn.state.prisoners if p.character.owner == faction.id]
     return [*faction.characters, *held, *queued_units(faction)]
 

@@ -28,9 +28,9 @@ def set_free(turn: Turn, prisoner: Prisoner) -> None:
 
 
 def hand_over_prisoners(turn: Turn, town: Place, to: str) -> None:
-    """Passes a town's prisoners to its new owner, `to`.
+    """Passes a town's prisoners to the town's new owner, `to`.
 
-    Prisoners who belong to `to` or its allies go free. With no new owner, all go free.
+    The new owner's own and allied characters go free. If `to` is empty, everybody goes free.
     """
     for prisoner in [p for p in turn.state.prisoners if p.held_at == town]:
         if to and not turn.allied(to, prisoner.character.owner):

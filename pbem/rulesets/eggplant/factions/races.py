@@ -1,4 +1,4 @@
-"""Warns about a faction: a misspelt race, or too many points or traits if premade."""
+"""Warns of a misspelt race on a faction sheet, or of a premade faction that breaks a limit."""
 
 from itertools import takewhile
 from operator import eq

@@ -38,7 +38,7 @@ class Encounters:
         self.uncertain: set[Place] = set()  # those, and the battlefields
 
     def fill_in_the_way(self, turn: Turn) -> None:
-        """Adds to the forecast whatever the faction's units may meet on their way this turn."""
+        """Adds to the forecast the regions and foreign armies that lie on the units' routes."""
         furthest = max(turn.rules.movement.speeds.values()) + 1
         for unit in units_of(self._me):
             for place in (unit.at, *unit.route[:furthest]):
@@ -86,9 +86,9 @@ class Encounters:
     def if_it_goes(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
-        """Forecasts the army's odds against `foes`, with only `joiners` to help it.
+        """Forecasts the odds if the army attacked `foes` alone, with `joiners` as extra officers.
 
-        It also adds the foes to `turn` as armies.
+        As a side effect, the foes are added to `turn` as armies.
         """
         enemies = [self._place(turn, seen) for seen in foes]
         return self._odds(turn, place, [army], enemies, *joiners)
@@ -119,7 +119,10 @@ class Encounters:
     def _chance(
         self, turn: Turn, place: Place, camps: tuple[sides.Camp, sides.Camp], *parties: Party
     ) -> int:
-        """Returns the first party's percent chance to win, or -1 if too costly to simulate."""
+        """Simulates the battle, and returns the first party's chance of winning, in percent.
+
+        Returns -1 if the forecast has run out of time for simulating battles.
+        """
         work = work_of_a_battle(*parties)
         # One forecast may simulate only so many battles.
         if self._work_left < work * _MANY:

@@ -31,7 +31,7 @@ def sightings(view: View) -> list[LastSeen]:
 
 
 def last_seen_in(view: View) -> dict[Place, list[LastSeen]]:
-    """Maps each region to the foreign armies last seen in it, except those known to have left."""
+    """Maps each region to the foreign armies that were last seen there and may still be there."""
     found: dict[Place, list[LastSeen]] = defaultdict(list)
     for seen in sightings(view):
         if not seen.has_left:

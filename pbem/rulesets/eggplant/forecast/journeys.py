@@ -31,7 +31,10 @@ class Journeys:
     def note(
         self, turn: Turn, battles: Mapping[str, Reason | None], unseen: Collection[Place]
     ) -> None:
-        """Records the marches and battles of one forecast turn, and ends any SCOUT orders."""
+        """Records the marches and battles of one turn of the forecast.
+
+        It also stops any scouts, since their next routes cannot be foreseen.
+        """
         events = [notice.event for notice in turn.notices]
         for move in (event for event in events if isinstance(event, Moved)):
             self._trails.setdefault(move.unit, [move.path[0]]).extend(move.path[1:])

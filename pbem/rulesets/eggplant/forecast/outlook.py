@@ -107,7 +107,7 @@ class _Future:
         return bool(is_busy or has_intent or me.queue or me.kept_orders or self.turn.wars_to_come)
 
     def _begin_next_turn(self) -> None:
-        """Plays the forecast's next turn with no new orders, stopping just before movement."""
+        """Starts the forecast's next turn, and plays it up to movement. No new orders are given."""
         closing.expire_effects(self.turn, self.me)
         turn = self.turn = Turn(self.turn.state, {}, self.turn.dice)
         turn.factions = [self.me]

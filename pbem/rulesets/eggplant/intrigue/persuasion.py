@@ -36,7 +36,7 @@ def persuade(
 ) -> Contest:
     """Rolls a Quick Contest in which an envoy tries to win over a town or a character.
 
-    `race` and `will` are those of the town or character.
+    `race` and `will` describe the target.
     """
     rules, faction = turn.rules.intrigue.persuasion, turn.state.factions[envoy.owner]
     offered = faction.treasury if order.money is None else min(order.money, faction.treasury)

@@ -46,7 +46,10 @@ def _risk_discovery(turn: Turn, spy: Character, roll: Roll, host: Faction) -> No
 
 
 def _within_harm_limit(turn: Turn, host: Faction, harm: str, most: int) -> bool:
-    """Counts a harmful act against `host`. Returns False if it is over this turn's limit."""
+    """Counts one more harmful act against the faction `host`, such as a theft.
+
+    Returns False if the faction has now suffered more than `most` of them this turn.
+    """
     turn.harm_suffered[host.id, harm] += 1
     return turn.harm_suffered[host.id, harm] <= most
 

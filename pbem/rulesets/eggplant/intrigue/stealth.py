@@ -15,10 +15,7 @@ SPYING = (orders.Spy, orders.Propaganda, orders.Steal, orders.Assassinate, order
 
 
 def contest_stealth(turn: Turn) -> None:
-    """Rolls Stealth for each hiding character who is not in an army.
-
-    A character who loses is spotted.
-    """
+    """Rolls Stealth for each character who is hiding alone. Those who lose are spotted."""
     for place, characters in turn.characters_by_place().items():
         armies = [army for army in turn.armies_at(place) if army.owner not in WILD]
         for character in characters:
@@ -89,7 +86,7 @@ def _observation(
 
 
 def reveal(turn: Turn, spy: Character, hunter: Faction) -> None:
-    """Rolls Stealth for a revealed spy, who either flees or is captured by `hunter`."""
+    """A revealed spy rolls Stealth to escape. If he fails, `hunter` captures him."""
     dice, place = turn.dice("escape", spy.key), spy.at
     penalty = turn.rules.intrigue.spies.escape_penalty
     roll = roll_against(dice, target(skill(turn.rules, spy, "Stealth"), revealed=-penalty))

@@ -31,7 +31,7 @@ def why_not_counted(
 ) -> Reason | None:
     """Returns why a town at `place` would not count towards victory, or None if it would.
 
-    `towns` lists the owner's older towns that already count.
+    Pass the owner's older towns as `towns`, but only those that count.
     """
     if _is_crowded(rules, place, towns):
         return because("crowded_town", spacing=rules.settings.counted_town_spacing)

@@ -29,9 +29,9 @@ def in_plain_sight(turn: Turn, character: Character) -> bool:
 
 
 def look_around(turn: Turn, only: Faction | None = None) -> None:
-    """Updates each faction's sight, shared with allies. Reports new towns and army moves.
+    """Works out what each faction and its allies see, and reports new towns and army moves.
 
-    Pass `only` to update just one faction, which must have no allies.
+    To update just one faction, pass it as `only`. It must have no allies.
     """
     watchers = [only] if only else turn.factions
     own_sight = {faction.id: _sight(turn, faction) for faction in watchers}
@@ -59,7 +59,7 @@ def look_around(turn: Turn, only: Faction | None = None) -> None:
 
 
 def _sight(turn: Turn, faction: Faction) -> dict[Place, Region]:
-    """Returns the regions the faction can see, and records deposits found by Deep Sense."""
+    """Returns the regions that the faction can see. Also records what Deep Sense finds."""
     regions = turn.regions
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]
     stood = dict.fromkeys(

@@ -47,7 +47,7 @@ class Sightings:
         faction.knows.out_of_sight = self._remembered([*earlier, *lost], sight)
 
     def _remembered(self, armies: Sequence[LastSeen], sight: Collection[Place]) -> list[LastSeen]:
-        """Returns the sightings to keep, for armies that the faction can no longer see."""
+        """Returns the out-of-sight armies that the faction should go on remembering."""
         turns = self._turn.rules.settings.turns_armies_remembered
         looked_for = (
             structs.replace(s, has_left=True) if s.army.at in sight else s for s in armies

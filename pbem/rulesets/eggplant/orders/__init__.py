@@ -16,7 +16,7 @@ _STEP = r'((?:"[^"]*"|[^"])+?)(?: THEN |$)'
 
 
 class Tagged(Order, frozen=True, tag=True, tag_field="order"):
-    """The base class of all orders. Its tag lets a stored order be loaded in a later turn."""
+    """The base class of all orders. It stores the order's type, so orders can be saved."""
 
 
 # The faction

@@ -38,7 +38,7 @@ def _count(token: str) -> int:
 
 
 def _bribe(money: int | str | None) -> int | None:
-    """Returns the bribe in an order such as SWAY ... WITH 100K. None means ALL."""
+    """Reads the bribe in an order such as SWAY ... WITH 100K. Returns None for WITH ALL."""
     return None if isinstance(money, str) else money or 0
 
 

@@ -89,9 +89,9 @@ def switch_off(rules: Draft) -> None:
 def _switch_off_buildings(
     rules: Draft, terrains: set[str], goods: set[str]
 ) -> tuple[set[str], set[str]]:
-    """Removes each building that is switched off, or that needs a removed terrain or good.
+    """Removes the buildings that are switched off, or that need a removed terrain or good.
 
-    Returns the names of the removed buildings, and of the deposits that are now useless.
+    Returns two sets of names: those buildings, and the deposits that nothing can now mine.
     """
     world, worked = rules.world, {building.deposit for building in rules.buildings.values()}
     _strip(world, "deposits", goods)
@@ -123,9 +123,9 @@ def _switch_off_buildings(
 def _switch_off_characters(
     rules: Draft, buildings: set[str], goods: set[str]
 ) -> tuple[set[str], set[str]]:
-    """Removes character classes, qualities and abilities that are switched off or unusable.
+    """Removes the character classes, qualities and abilities that cannot be used.
 
-    Returns (removed classes, removed qualities and abilities).
+    Returns two sets of names: the removed classes, and the rest.
     """
     classes = _drop(
         rules.classes, lambda kind: kind.building in buildings or goods.intersection(kind.resources)

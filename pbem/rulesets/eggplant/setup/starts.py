@@ -24,7 +24,7 @@ def capital_sites(dice: Stream, width: int, height: int, count: int, spacing: in
 
 
 def _lattice(count: int, a: int, b: int) -> list[Hex]:
-    """Returns `count` points of a regular grid around the origin, in axial hex coordinates."""
+    """Returns `count` evenly spaced hexes around (0, 0), in axial coordinates."""
     reach = range(-isqrt(count) - 2, isqrt(count) + 3)
     # (a, b) is the step to a neighbouring point, so neighbours are a + b hexes apart.
     points = [(i * a - j * b, i * b + j * (a + b)) for i in reach for j in reach]
@@ -54,9 +54,9 @@ def _centred(points: list[Hex], width: int, height: int) -> list[Hex]:
 
 
 def roads(sites: list[Hex]) -> list[tuple[int, int, list[Hex]]]:
-    """Plans straight roads that connect all the capitals.
+    """Plans straight roads that connect all the capitals in `sites`.
 
-    A road (a, b, hexes) joins `sites[a]` to `sites[b]` through those hexes.
+    Each road is (index of one capital, index of the other, the hexes between them).
     """
     nearest = dict.fromkeys(range(1, len(sites)), 0)
     found = []

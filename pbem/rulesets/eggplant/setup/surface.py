@@ -67,7 +67,7 @@ def make_surface(rules: Rules, dice: Dice, width: int, height: int) -> Terrains:
 
 
 def _field(dice: Stream, width: int, height: int, scale: int) -> dict[Hex, int]:
-    """Returns a random value for each hex. Values rise and fall over about `scale` hexes."""
+    """Returns smooth random noise: a value for each hex, in hills about `scale` hexes wide."""
     corners = [
         [dice.die(1000) for _ in range(height // scale + 2)] for _ in range(width // scale + 2)
     ]

@@ -1,4 +1,4 @@
-"""Runs the orders that last several turns, one step after another, until a setback stops them.
+"""Carries out orders that last several turns, step by step, until they end or meet a setback.
 
 A unit takes one action a turn. CLAIM, RAZE, JOIN, LEAVE and MERGE take no time.
 """
@@ -23,7 +23,7 @@ _ON_ARRIVAL = orders.Intent | orders.Join | orders.Leave | orders.Merge
 
 
 def stand_down(unit: Unit) -> None:
-    """Cancels a unit's route and goal, and an army's SUPPORT, CLAIM or RAZE."""
+    """Cancels a unit's journey. For an army, it also cancels any SUPPORT, CLAIM or RAZE."""
     unit.route, unit.goal = [], ""
     if isinstance(unit, Army):
         unit.supports, unit.intent, unit.razing = "", "", ""
@@ -84,7 +84,7 @@ def begin(turn: Turn, faction: Faction, unit: Unit, step: orders.ForUnit) -> Rea
 
 
 def as_task(turn: Turn, faction: Faction, step: orders.Step) -> orders.Step:
-    """Prepares a step for an agenda: an ATTACK on a place now targets the army seen there."""
+    """Turns "ATTACK a place" into an attack on the army seen there. Other steps are unchanged."""
     if isinstance(step, orders.Attack) and (
         quarry := routing.quarry_in_sight(turn, faction, step.quarry)
     ):
@@ -136,9 +136,9 @@ def _is_busy(unit: Unit) -> bool:
 
 
 def take_next_steps(turn: Turn, faction: Faction, unit: Unit, *, moved: bool = False) -> None:
-    """Starts the next steps in a unit's agenda, as many as it has time for this turn.
+    """Starts as many of the next steps in a unit's agenda as fit in this turn.
 
-    `moved` means that this turn's movement is over.
+    Set `moved` if this turn's movement is already over.
     """
     while (agenda := unit.agenda) and agenda.then:
         step = agenda.then[0]
@@ -158,7 +158,7 @@ def take_next_steps(turn: Turn, faction: Faction, unit: Unit, *, moved: bool = F
 
 
 def _march_on(turn: Turn, faction: Faction, unit: Unit, step: orders.Move) -> bool:
-    """Adds the next MOVE to the route if the unit has movement to spare. Returns whether it did."""
+    """If the unit has movement to spare, adds the next MOVE to its route and returns True."""
     chart, gait = routing.chart_of(turn, faction), travel.gait_of(turn.rules, faction, unit)
     regions = chart.guessed(gait) if step.directions else chart.regions
     if unit.goal or not unit.route or not all(place in regions for place in unit.route):
@@ -202,7 +202,7 @@ def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
 
 
 def arrive(turn: Turn) -> None:
-    """Step 10. Ends finished journeys, then carries out instant orders such as CLAIM."""
+    """Step 10. Units that have arrived go on to the steps that take no time, such as CLAIM."""
     for faction in turn.factions:
         for unit in units_under_orders(faction):
             _end_journey_if_over(turn, faction, unit)
@@ -255,7 +255,7 @@ def _stop(turn: Turn, unit: Unit, why: Reason) -> None:
 
 
 def close_agendas(turn: Turn) -> None:
-    """Removes the finished steps from each unit's agenda at the end of the turn.
+    """Ends the turn for each agenda: drops finished steps, and aims each chase anew.
 
     Call this after working out what each faction can see.
     """

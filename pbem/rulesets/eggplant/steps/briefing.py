@@ -31,9 +31,9 @@ def brief_summoned_armies(turn: Turn) -> None:
 
 
 def _brief(turn: Turn, faction: Faction, not_yet: set[str]) -> set[str]:
-    """Gives a faction's units their orders. Returns the ids of units with a new action.
+    """Gives a faction's units their orders, and returns the ids of those with a new action.
 
-    Skips the armies in `not_yet`, which are still waiting to be summoned by a ritual.
+    It skips the armies in `not_yet`, which a ritual has yet to summon.
     """
     briefed, misrouted = set(), set()
     for unit, action in _last_for_each(turn, faction, orders.Action, not_yet):
@@ -93,7 +93,7 @@ def why_not_for(unit: Unit, order: orders.ForUnit) -> Reason | None:
 
 
 def _is_under_way(unit: Unit, action: orders.ForUnit) -> bool:
-    """Whether the unit has already begun `action`, a series of steps joined by THEN."""
+    """Whether `action` is a THEN sequence that the unit is already carrying out."""
     # A player may send the same order again. The unit should then carry on, not start over.
     is_sequence = isinstance(action, orders.Sequence)
     return is_sequence and unit.agenda is not None and unit.agenda.order == action.text
@@ -118,10 +118,7 @@ def _assign(turn: Turn, faction: Faction, unit: Unit, action: orders.ForUnit) ->
 
 
 def _add_intent(turn: Turn, faction: Faction, army: Unit, intent: orders.ForUnit) -> Reason | None:
-    """Makes a CLAIM or RAZE order the last step of the army's agenda.
-
-    This is for an order on a line of its own, not one that follows THEN.
-    """
+    """Adds a CLAIM or RAZE, written on its own line, to the end of the army's agenda."""
     assert isinstance(intent, orders.Claim | orders.Raze)
     if not (agenda := army.agenda):
         return agendas.begin(turn, faction, army, intent)

@@ -70,9 +70,9 @@ def _why_not_now(turn: Turn, army: Army, holders: set[str]) -> Reason | None:
 
 
 def _victor(turn: Turn, place: Place, armies: list[Army], holders: set[str]) -> str:
-    """Picks which rival faction may claim or raze a place, or "" if there is no contest.
+    """When several factions try to claim or raze one place, returns the one that succeeds.
 
-    `holders` are the owners of all the fighting troops there.
+    Returns "" if fewer than two can try. `holders` are the factions with fighting troops there.
     """
     able = sorted({army.owner for army in armies if not _why_not_now(turn, army, holders)})
     if len(able) < 2:

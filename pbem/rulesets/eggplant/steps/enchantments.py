@@ -78,7 +78,7 @@ def _bearing(here: Place, there: Place) -> str:
 
 
 def _gap_squared(a: Place, b: Place) -> int:
-    """Returns the square of the straight-line distance between two places, in half hexes."""
+    """Returns the squared straight-line distance between two places. The unit is half a hex."""
     (ax, ay), (bx, by) = hex_of(a), hex_of(b)
     # Measuring in half hexes makes the square a whole number.
     return 3 * (ax - bx) ** 2 + (2 * (ay - by) + ax % 2 - bx % 2) ** 2

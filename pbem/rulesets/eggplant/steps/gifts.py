@@ -54,9 +54,9 @@ def _pack(
     order: orders.GiveMoney | orders.GiveGoods,
     parcel: Counter[str],
 ) -> Reason | None:
-    """Moves a GIVE order's money or goods from the giver into `parcel`.
+    """Takes the money or goods of a GIVE order from the giver, and puts them in `parcel`.
 
-    If the giver has too little, moves all there is and returns a `Reason` that says so.
+    If the giver has too little, it takes what there is and returns a `Reason` that says so.
     """
     goods = order.goods if isinstance(order, orders.GiveGoods) else ""
     what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY

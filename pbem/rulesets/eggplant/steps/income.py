@@ -40,7 +40,7 @@ def collect_money(turn: Turn, faction: Faction, wealth: Target) -> None:
 
 
 def roll_administration(turn: Turn, faction: Faction) -> None:
-    """Rolls to cut upkeep, if the leader is in the capital and has Administration skill."""
+    """Rolls Administration to reduce upkeep, if the leader has the skill and is in the capital."""
     for character in _in_office(turn, faction, "Administration"):
         if character.id == faction.leader:
             # This is a percentage. It is used in step 3, when upkeep is paid.

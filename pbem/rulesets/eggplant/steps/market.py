@@ -47,7 +47,7 @@ def _sell(turn: Turn, faction: Faction, order: orders.Sell, earned: int) -> Reas
 
 
 def _sell_at_falling_prices(turn: Turn, faction: Faction, name: str, most: int) -> tuple[int, int]:
-    """Sells up to `most` of a good, lowering demand each time. Returns (sold, money due)."""
+    """Sells up to `most` units of a good, each at a lower price. Returns (units, money)."""
     sold = money = 0
     demand = faction.demand.get(name, 0)
     while sold < most and (price := selling_price(turn.rules, name, demand - sold)):

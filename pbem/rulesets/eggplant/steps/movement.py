@@ -104,9 +104,9 @@ def opens_with_war(turn: Turn, unit: Army | Character, obstacle: Reason) -> bool
 
 
 def _advance(turn: Turn, marches: list[March], rest: list[March]) -> bool:
-    """Moves each unit in `marches` one region further, and halts armies that run into enemies.
+    """Moves each unit in `marches` one region further, and halts armies that meet enemies.
 
-    Returns False if none of them had a step left to take.
+    Returns False if all of them had already finished moving.
     """
     marching = [m for m in marches if m.steps and m.unit.key not in turn.pinned]
     if not marching:
@@ -156,7 +156,10 @@ def _follow_quarry(turn: Turn, march: March) -> None:
 
 
 def _is_stopped(turn: Turn, army: Army, by: Counter[str], place: Place) -> bool:
-    """Whether the hostile troops in a place can stop the army. `by` is {owner: troop strength}."""
+    """Whether the enemies in a place are strong enough to stop the army.
+
+    `by` gives the troop strength that each owner has there.
+    """
     hostile = sum(ts for owner, ts in by.items() if turn.hostile(army.owner, owner, place))
     overrun = turn.rules.movement.overrun
     return hostile > 0 and forces.strength(turn.rules, army.stacks) < hostile * overrun
@@ -180,7 +183,10 @@ def _meet(turn: Turn, place: Place, arrivals: list[Army], aloft: set[str]) -> No
 
 
 def _hold_for_swaps(turn: Turn, marching: list[March]) -> set[str]:
-    """Stops enemies from swapping places: returns the keys of armies that must wait a step."""
+    """Stops two enemy armies from passing each other as they swap places.
+
+    Returns the keys of the armies that must wait, so that the others run into them.
+    """
     crossing: dict[tuple[Place, Place], list[Army]] = defaultdict(list)
     for march in marching:
         if isinstance(march.unit, Army):

@@ -31,7 +31,10 @@ def begin_turn(turn: Turn) -> None:
 
 
 def read_long_names(turn: Turn, faction: Faction) -> None:
-    """Repairs orders that were wrongly split at THEN inside a name, such as "Wait Then Scout"."""
+    """Rejoins names that contain the word "then", such as "Wait Then Scout".
+
+    The parser takes that word for the keyword THEN, and splits the order in two.
+    """
     waiting = turn.waiting[faction.id]
     if not any(isinstance(order, orders.Sequence) for order in waiting):
         return
@@ -75,7 +78,7 @@ def appoint_newcomers(turn: Turn) -> None:
 
 
 def _cancel_kept_intents(turn: Turn, faction: Faction) -> None:
-    """Drops a CLAIM or RAZE saved from an earlier turn if its army now has a new action."""
+    """Drops a CLAIM or RAZE left from an earlier turn, if the army has a new order."""
     waiting, kept = turn.waiting[faction.id], len(faction.kept_orders)
     routes = {order.who for order in waiting[kept:] if isinstance(order, orders.Action)}
     waiting[:kept] = [

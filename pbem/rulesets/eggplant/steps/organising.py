@@ -46,7 +46,10 @@ def carry_out(turn: Turn, faction: Faction, order: orders.ForUnit) -> Reason | N
 
 
 def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Reason) -> None:
-    """Saves an order for later if its unit is still being recruited or hired, or else fails it."""
+    """Handles an order that could not be carried out.
+
+    If its unit is still being recruited or hired, the order is kept for later. Otherwise it fails.
+    """
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None
     if not (unit and isinstance(order, orders.UnitOrder) and unit in lookup.queued_units(faction)):

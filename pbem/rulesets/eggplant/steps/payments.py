@@ -35,7 +35,7 @@ def pay_for_queue(turn: Turn, faction: Faction) -> None:
 
 
 def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
-    """Returns the remaining spending limits of the town that pays for a queued item."""
+    """Finds the town that pays for a queued item, and returns what it may still spend."""
     # A town pays for its own work. Elsewhere, the order may name the town that pays.
     if work.at in room or work.payer in room:
         return room[work.at if work.at in room else work.payer]
@@ -73,9 +73,9 @@ def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | N
 
 
 def _supply(faction: Faction, work: Work, spent: Counter[str]) -> Reason | None:
-    """Sets aside resources for the next element or building, and returns any shortage.
+    """Reserves the resources for one more unit of the work. Returns any shortage.
 
-    It adds the amounts to `spent`, which the caller must take from stock.
+    The amounts are only added to `spent`. The caller must take them from the stock.
     """
     lacking = None
     for name, needed in work.resources.items():

@@ -49,7 +49,7 @@ def _enqueue(turn: Turn, faction: Faction, order: Production) -> Reason | None:
 
 
 def _as_known(turn: Turn, faction: Faction, place: Place) -> Region:
-    """Returns the region as the faction last saw it, or the real region if it never has."""
+    """Returns the region as the faction last saw it. If never seen, returns the real one."""
     seen = turn.land[faction.id].get(place) or faction.knows.regions.get(place)
     # The leader may be standing in a region that the faction has never seen.
     return seen or turn.regions[place]
@@ -131,7 +131,7 @@ def _troops(turn: Turn, faction: Faction, order: orders.Recruit, place: Place) -
 
 
 def _affordable(faction: Faction, cost: int, resources: dict[str, int]) -> int:
-    """Returns how many items at this price the faction can afford after paying for its queue."""
+    """Returns how many of an item the faction could afford, once its queue is paid for."""
     money, stock = faction.treasury, Counter(faction.stock)
     for work in faction.queue:
         unpaid = work.count - work.ready

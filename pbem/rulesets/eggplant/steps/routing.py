@@ -24,7 +24,7 @@ class Course(NamedTuple):
 
 
 def bars_armies(turn: Turn, owner: str, visitor: str, town: Place) -> bool:
-    """Whether `town`, held by the faction `owner`, is closed to the armies of `visitor`."""
+    """Whether the faction `owner` bars the armies of `visitor` from entering its town."""
     if not owner or turn.state.factions[owner].destroyed:
         return False
     return not turn.allied(owner, visitor) and not turn.hostile(owner, visitor, town)
@@ -41,7 +41,11 @@ def chart_of(turn: Turn, faction: Faction) -> Chart:
 
 
 def _hazards(turn: Turn, faction: Faction) -> tuple[frozenset[Place], ...]:
-    """Returns three sets of places for routes to avoid: (closed, dangerous, shunned by scouts)."""
+    """Returns the places that routes should avoid, as three sets.
+
+    They are the towns closed to the faction, the places with enemies or ruins, and a wider set that
+    only scouts avoid.
+    """
     me, knows = faction.id, faction.knows
     owners = {
         at: region.owner for at, region in knows.regions.items() if region.town and region.owner
@@ -139,7 +143,10 @@ def plan_scouting(turn: Turn, faction: Faction, unit: Unit) -> Course | Reason:
 def legs_ahead(
     turn: Turn, faction: Faction, unit: Unit
 ) -> Iterator[tuple[orders.Step, Place, Course | Reason]]:
-    """Yields (step, starting place, planned course) for the agenda's foreseeable steps."""
+    """Plans the coming steps of a unit's agenda, as far as they can be foreseen.
+
+    Yields (step, where it starts, its course) for each.
+    """
     here = end_of(unit)
     for step in unit.agenda.then if unit.agenda else ():
         course: Course | Reason = Course([])

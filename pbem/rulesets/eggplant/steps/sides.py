@@ -94,7 +94,7 @@ def came_from(turn: Turn, army: Army) -> Place | None:
 
 
 def ways_out(turn: Turn, armies: Iterable[Army]) -> Iterator[tuple[Army, Place | None]]:
-    """Yields each army with the region that it can retreat to, or None if it is trapped."""
+    """Yields (army, region that it can retreat to). The region is None if it is trapped."""
     for (owner, place), together in groupby(in_order(armies), lambda army: (army.owner, army.at)):
         exits = [] if owner in WILD else travel.exits(turn.regions, place)
         # Worked out afresh for each faction, as the caller may have moved the earlier armies.

@@ -26,7 +26,7 @@ from pbem.rulesets.eggplant.turn import Turn
 
 
 def _trust_offers(turn: Turn, me: Faction) -> None:
-    """Pretends that rivals own what they promise in the offers that the player accepts."""
+    """Assumes that rivals can pay what they promised in the offers that the player accepts."""
     # The order check cannot see what a rival really has.
     accepted = {order.number for order in turn.given(me.id, orders.Accept)}
     for index, offer in enumerate(me.offers):
@@ -83,7 +83,7 @@ def _check_deeds(turn: Turn, deeds: Deeds) -> None:
 
 
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
-    """Yields (unit, order) for the player's actions, CLAIMs and RAZEs, except failed ones."""
+    """Yields (unit, order) for each action, CLAIM or RAZE of the player's that has not failed."""
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)
     for order in {order.text: order for order in given if id(order) not in failed}.values():

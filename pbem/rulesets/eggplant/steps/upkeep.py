@@ -69,7 +69,7 @@ def _desert(turn: Turn, army: Army, stack: Stack, count: int, lacking: str) -> N
 
 
 def pay_in_kind(turn: Turn, faction: Faction) -> None:
-    """Pays the upkeep that is due in resources, and removes whatever is not paid for."""
+    """Pays the upkeep that is due in goods. Troops, buildings or qualities left unpaid are lost."""
     rules = turn.rules
     for army in list(faction.armies.values()):
         _feed_troops(turn, faction, army)
@@ -100,9 +100,9 @@ def _feed_troops(turn: Turn, faction: Faction, army: Army) -> None:
 def _pay(
     turn: Turn, faction: Faction, what: str, each: Mapping[str, int], count: int
 ) -> tuple[int, str]:
-    """Pays upkeep in goods for as many of `count` items as the faction can afford.
+    """Pays upkeep in goods for `count` items, or for as many as the faction can afford.
 
-    Returns (items paid for, the resource that ran out or "").
+    Returns how many it paid for, and the good that ran out ("" if none did).
     """
     if not each:
         return count, ""

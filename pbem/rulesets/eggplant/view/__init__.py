@@ -74,7 +74,7 @@ def view(state: State, notices: Notices, player: str) -> View:
 
 
 def _knowledge(state: State, faction: Faction) -> Knowledge:
-    """Returns what the faction knows, including every region where one of its units is."""
+    """Returns what the faction knows, adding any unseen region where it has a unit."""
     knows = faction.knows
     units: list[Army | Character] = [*faction.armies.values(), *faction.characters.values()]
     # A GM's edit can put a unit on land that the faction has never seen.

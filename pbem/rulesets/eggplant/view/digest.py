@@ -56,7 +56,7 @@ class Price(NamedTuple):
 
 @cache
 def _roles_in(kind: type[Event]) -> list[str]:
-    """Lists the fields of this kind of event that name the character who acted."""
+    """Lists the fields of an event type that name the character who acted, such as "teacher"."""
     roles = () if kind in (Hired, Sneaked) else ("character", "unit", "asker", "teacher")
     return [role for role in roles if hasattr(kind, role)]
 
@@ -184,10 +184,7 @@ class Digest:
 
     @property
     def frontier(self) -> dict[str, dict[Place, Region]]:
-        """Returns the unowned regions next to the faction's land that are worth claiming.
-
-        They are grouped by terrain.
-        """
+        """Returns the unowned regions worth claiming beside the faction's land, by terrain."""
         known = self._view.knows.regions
         beside = {at for own in self._view.land for at in around(own)} & known.keys()
         # A region is worth claiming if it suits a productive building, such as a Farm.
@@ -196,9 +193,9 @@ class Digest:
 
     @cached_property
     def building_sites(self) -> dict[tuple[str, ...], list[Place]]:
-        """Groups the faction's regions by the productive buildings that could be built there.
+        """Lists where the faction could add a productive building, such as a Farm.
 
-        An example is {("Farm",): ["12,7", "12,8"]}.
+        The places are grouped by what they suit: {("Farm",): ["12,7", "12,8"]}.
         """
         return self._by_use(self.land)
 
@@ -274,9 +271,9 @@ class Digest:
 
     @property
     def first_claim(self) -> tuple[str, str] | None:
-        """Suggests troops and a move with which a new player could claim a first region.
+        """Suggests how a new player could claim a first region: which troops, and which move.
 
-        An example is ("Pikemen", "TO 12,7").
+        For example, ("Pikemen", "TO 12,7").
         """
         rules, me = self._view.rules, self._me
         if not me.capital:

@@ -155,7 +155,7 @@ class News:
         )
 
     def _is_foreign_news(self, *factions: str) -> bool:
-        """Whether the player is not one of `factions`, but has met at least one of them."""
+        """Whether this is news about others: the player knows one of `factions`, but is not one."""
         return self._me not in factions and not self._known.isdisjoint(factions)
 
     def _is_loss(self, event: Event) -> bool:

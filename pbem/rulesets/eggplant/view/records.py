@@ -121,7 +121,7 @@ class Captive(Struct):
 
 
 class Facts(Struct):
-    """The data fields of a View, kept apart so that the digest module need not import View."""
+    """The fields of a View. They are a class of their own so that digest.py can import them."""
 
     turn: int
     width: int

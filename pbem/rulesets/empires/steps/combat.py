@@ -9,7 +9,7 @@ from pbem.rulesets.empires.turn import Turn
 def fight(turn: Turn, attacker: str, defender: str, theatre: str, number: int) -> None:
     """Fights one attack, at sea and then on land. A winning attacker takes one token.
 
-    `number` is 0 for the attacker's first attack this turn, 1 for the second, and so on.
+    `number` counts the attacker's attacks in this turn, from 0.
     """
 
     def clash(force: Force, supported: str = "") -> Clash:
@@ -52,7 +52,7 @@ def _clash(
 def _roll(
     turn: Turn, stream: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
 ) -> Side:
-    """Rolls two dice for the first power in `sides`, and returns its forces, dice and total."""
+    """Rolls one side of a combat: the first power in `sides`. Returns its record."""
     rules = turn.rules.combat
     power, enemy = sides
     dice = stream.die(rules.die), stream.die(rules.die)

@@ -32,7 +32,7 @@ def new_state(rules: Rules, seats: Sequence[Seat], land: Land) -> State:
 
 
 def _map_with_lakes(sector: Sector, sectors: int, stream: Stream) -> Chart:
-    """Makes a map that has lakes but no pieces, by repeating one sector from west to east."""
+    """Makes an empty map with lakes. The same sector is repeated from west to east."""
     chart = Chart(sector.width * sectors, sector.height, ())
     capital = sector.width // 2, sector.height // 2
     squares = [(x, y) for x in range(sector.width) for y in range(sector.height)]

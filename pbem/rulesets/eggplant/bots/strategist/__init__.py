@@ -1,6 +1,6 @@
 """The strategist, the bot that plays to win.
 
-Its weights are in strategist.toml. A "host" here is a field army with a commander.
+Its settings are in strategist.toml. In this package, a "host" is a field army with a commander.
 """
 
 from pbem.core.dice import Dice

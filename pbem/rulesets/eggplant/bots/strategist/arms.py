@@ -31,7 +31,7 @@ def can_raise(now: Situation, name: str, town: Place) -> bool:
 
 
 def wanted(now: Situation, purse: Purse, town: Place) -> list[tuple[str, int]]:
-    """Lists (element, count) for each kind of special troops that the town should raise."""
+    """Lists the special troops that the town should raise, as (name, number) pairs."""
     table = now.rules.troops
     own = [(stack.design, stack.count) for army in now.field_armies for stack in army.stacks]
     own += [(work.design, work.count) for work in now.me.queue if work.design]
@@ -82,9 +82,9 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Chooses the cheapest way for the town to raise a strength of `ts` in class `kind`.
+    """Names the cheapest troops of class `kind` that the town can raise, or returns "".
 
-    Returns the name of the element to recruit, or "" if there is none.
+    It compares the cost of enough of each to reach the troop strength `ts`.
     """
     prices = {}
     for name, element in now.rules.troops.elements.items():

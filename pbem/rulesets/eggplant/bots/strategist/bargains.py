@@ -29,7 +29,7 @@ def worth_of_offer(rivals: Rivals, offer: Offer) -> float:
 
 
 def worth_of_peace(rivals: Rivals, rival: str) -> float:
-    """Returns the value of a peace with the rival: negative if the bot would rather fight."""
+    """Returns what peace with the rival is worth. It is negative if the bot prefers war."""
     now, worth = rivals.now, rivals.weights.peace_worth
     lead = now.view.domination
     if (lead and lead.faction == rival) or _must_take_a_town_from(rivals, rival):
@@ -76,7 +76,7 @@ def _gain(rivals: Rivals, lot: Lot) -> float:
 
 
 def _loss(rivals: Rivals, lot: Lot) -> float:
-    """Returns the value of what the bot would hand over, or infinity if it cannot spare it."""
+    """Returns what it would cost the bot to give `lot` away, or infinity if it will not."""
     now = rivals.now
     cost: float = lot.money
     for name, amount in lot.goods.items():

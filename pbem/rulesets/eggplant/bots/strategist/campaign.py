@@ -77,9 +77,10 @@ def _appoint_commander(now: Situation, army: OwnArmy) -> bool:
 def _leave_a_guard(
     now: Situation, host: OwnArmy, goal: Goal, appetite: Mapping[str, float], taken: set[Place]
 ) -> tuple[OwnArmy, Goal]:
-    """Leaves half the army to guard a threatened town, if the rest still has a good goal.
+    """Splits the army, leaving half to guard its town, if the town is threatened.
 
-    Returns the army that marches on, and its goal.
+    It does so only if the other half still has a good goal. Returns the army that marches on, and
+    that army's goal.
     """
     # Without a guard, a smaller enemy could take each town as soon as the army left.
     spare = [

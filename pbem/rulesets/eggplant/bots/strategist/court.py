@@ -68,7 +68,7 @@ def _study(now: Situation, student: Character, skill: str) -> bool:
 def _command(now: Situation, warlord: Character, guarded: set[str]) -> None:
     """Orders a Warlord to study Strategy, lead an army or guard a town.
 
-    It adds his post to `guarded`, the places and armies that already have a character.
+    The place or army that he takes is added to `guarded`, so that no other Warlord goes there.
     """
     if post := now.posts.get(warlord.id):
         if warlord.army != post:

@@ -14,9 +14,9 @@ from pbem.rulesets.eggplant.state import Lot
 
 
 def conduct(now: Situation) -> dict[str, float]:
-    """Writes the bot's diplomatic orders. Returns how keen it is to attack each rival.
+    """Writes the bot's diplomatic orders, and returns the rivals that it wants to attack.
 
-    For example, {"ermor": 2} means: attack only Ermor, and value its towns double.
+    Each has a weight: {"ermor": 2} makes Ermor's towns worth double as targets.
     """
     if now.caretaker:
         pacified = _accept_plain_peace(now)
@@ -65,7 +65,7 @@ def _answer_offers(rivals: Rivals) -> set[str]:
 def _answer_stances(rivals: Rivals, decided: set[str]) -> set[str]:
     """Responds to each rival's stance, such as war or alliance.
 
-    Returns the rivals towards whom the bot has become friendlier.
+    Returns the rivals with whom the bot has just chosen peace or an alliance.
     """
     now, answered = rivals.now, set()
     for rival in now.view.rivals:
@@ -101,7 +101,7 @@ def _would_answer_as_ally(rivals: Rivals, rival: str) -> bool:
 
 
 def _punish(rivals: Rivals, settled: set[str]) -> set[str]:
-    """Declares war on rivals who dominate the game or harmed the bot, and returns those rivals."""
+    """Declares war on any rival who leads the game or has harmed the bot. Returns them."""
     now, lead = rivals.now, rivals.now.view.domination
     culprits = {
         rival

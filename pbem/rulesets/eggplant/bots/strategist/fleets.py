@@ -38,7 +38,7 @@ def choose_way(
     appetite: Mapping[str, float],
     taken: set[Place],
 ) -> tuple[OwnArmy, Goal | None]:
-    """Chooses land or sea for an army, and orders it to board ships or go ashore.
+    """Chooses whether an army goes by land or by sea, and orders it to board or go ashore.
 
     Returns the army as it will be after those orders, and its goal.
     """
@@ -79,7 +79,7 @@ def choose_way(
 def _voyage(
     now: Situation, host: OwnArmy, berths: int, appetite: Mapping[str, float], taken: set[Place]
 ) -> Goal | None:
-    """Plans to march to the nearest port for new ships. Returns None if not worth it."""
+    """Plans a march to the nearest port to get ships, or returns None if it is not worth it."""
     ship = now.rules.troops.elements.get(TRANSPORT)
     if not ship or not ship.room:
         return None

@@ -87,7 +87,7 @@ class Appraisal:
         return 0 if self.now.me.talks.get(town) else 1  # its envoy is winning the town over
 
     def _beaches(self, towns: list[Place]) -> dict[Place, Place]:
-        """Finds where a fleet could land troops beside the towns, as {landing place: town}."""
+        """Finds the places where a fleet could land troops, and maps each to the town beside it."""
         now = self.now
         if not self.gait.has_ships or now.me.habitat == "aquatic":
             return {}
@@ -132,7 +132,7 @@ class Appraisal:
     def _is_too_late(self, town: Place, turns: float) -> bool:
         """Whether the bot would lose the game before this army could storm the town.
 
-        `turns` is how long the army needs to get there.
+        `turns` is the length of the army's march.
         """
         left = turns_left_to_take(self.now, town)
         soonest = 2 if self.now.regions[town].owner in self.now.strangers else 1  # to declare war

@@ -44,7 +44,7 @@ def _numbers_queued(now: Situation) -> list[tuple[Place, int]]:
 
 
 def _army_in(now: Situation, town: Place) -> str:
-    """Returns the id of the army that the town's recruits should join, or reserves a new id."""
+    """Returns the id of the army that the town's recruits should join. It may be a new army."""
     staying = (army.id for army in [*now.hosts, *now.columns] if now.end_of(army) == town)
     return next(staying, "") or now.new_army()
 

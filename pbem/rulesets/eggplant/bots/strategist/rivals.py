@@ -36,7 +36,7 @@ class Rivals:
         self.partners = {*now.allies, *asked} - {self.runaway}
 
     def _find_runaway(self) -> str:
-        """Returns the rival who is dominating the game or is close to it, or "" if none is."""
+        """Returns the rival who is winning by domination or is close to it, or else ""."""
         now, settings = self.now, self.now.rules.settings
         if lead := now.view.domination:
             return lead.faction if lead.faction != now.me.id else ""
@@ -64,9 +64,10 @@ class Rivals:
         return "broken word" in self.now.me.accounts.get(rival, {})
 
     def would_suit_as_ally(self, rival: str) -> bool:
-        """Whether the bot has room for this rival as an ally, and the rival is a suitable size.
+        """Whether the bot would accept this rival as an ally.
 
-        The rival must have at least one town, and no more towns than the bot.
+        The bot must have room for another ally. The rival must have a town, but no more than the
+        bot.
         """
         has_room = rival in self.partners or len(self.partners) < self.weights.most_allies
         return has_room and 0 < self.towns[rival] <= len(self.now.towns)

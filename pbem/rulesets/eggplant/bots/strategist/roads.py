@@ -10,7 +10,7 @@ from pbem.rulesets.eggplant.state import Character
 
 
 class Roads:
-    """Finds a unit's quickest routes from `start`, never going past a place in `stops`."""
+    """Finds a unit's quickest routes from `start`. A route ends at any place in `stops`."""
 
     def __init__(
         self, now: Situation, gait: travel.Gait, start: Place, stops: Collection[Place]

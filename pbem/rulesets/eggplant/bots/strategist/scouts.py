@@ -80,9 +80,9 @@ def _is_on_map(now: Situation, place: Place) -> bool:
 
 
 def _sites(now: Situation, watched: set[str]) -> list[Place]:
-    """Lists the places to search: unguarded ruins, and regions near home that may hold gold.
+    """Lists the places worth searching: unguarded ruins, and likely gold near home.
 
-    Only the first explorer to ask each turn gets the list.
+    Only one explorer searches each turn, so later calls return [].
     """
     if _SITES in watched:
         return []
@@ -117,7 +117,7 @@ def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
 
 
 def _stalest(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
-    """Picks a place from which to scout or rob a town, or "" if none is in reach."""
+    """Picks a place from which to scout or rob a town, or returns "" if none is in reach."""
     best, choice = 0.0, ""
     for place, turns in roads.within(now.weights.horizon) if towns else ():
         if choice and turns > _ROUND:

@@ -1,4 +1,4 @@
-"""Turns a starting world into a scenario. That scenario makes the same world from any seed."""
+"""Turns a starting world into a scenario that makes the same world again, whatever the seed."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -112,7 +112,7 @@ def _faction(state: State, regions: Mapping[Place, Region], seat: Seat) -> recor
 
 
 def _place(faction: Faction, at: Place) -> str:
-    """Spells a place for a scenario file: "capital" if it is the capital, or else coordinates."""
+    """Returns a place as a scenario writes it: its coordinates, or the word "capital"."""
     # If the GM later moves the capital, everything placed at "capital" moves with it.
     return records.CAPITAL if at == faction.capital else at
 
@@ -123,7 +123,7 @@ def _character(faction: Faction, character: Character) -> records.Character:
 
 
 def as_written(rules: Rules) -> Rules:
-    """Returns a copy of the rules in which everything has its built-in name again."""
+    """Returns a copy of the rules with the GM's renaming undone."""
     written = rules.with_shipped_names()
     # Keep the table of the GM's new names, as in the file that the GM wrote.
     structs.force_setattr(written, "names", rules.names)

@@ -54,9 +54,9 @@ def _suits(state: State, habitat: Habitat, place: Place) -> bool:
 
 
 def _areas(state: State, habitat: Habitat) -> dict[Place, Place]:
-    """Groups places into areas that a race can cross without ships.
+    """Divides the map into areas that a race can cross without ships.
 
-    Returns {place: the first place found in its area}.
+    Returns {place: its area}. An area is identified by one of its places.
     """
     first: dict[Place, Place] = {}
     for start in state.regions:

@@ -17,7 +17,7 @@ from pbem.rulesets.eggplant.state import GARRISON, MONSTERS, State, Town
 
 
 def site_places(state: State, drawn: records.Map) -> dict[Place, str]:
-    """Returns the places of the scenario's towns and ruins, each mapped to "a town" or "a ruin"."""
+    """Returns {place: "a town" or "a ruin"} for the towns and ruins in the scenario."""
     taken: dict[Place, str] = {}
     for table, what in (("towns", "a town"), ("ruins", "a ruin")):
         for number, site in enumerate(getattr(drawn, table) or ()):
