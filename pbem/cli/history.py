@@ -79,7 +79,7 @@ def edit(
     from pbem.host.history.edit import take_edit
     from pbem.loading.toml_files import read_text
 
-    if bool(show or part) + bool(settings) + bool(file) > 1:
+    if len([way for way in (show or part, settings, file) if way]) > 1:
         raise click.UsageError("Give --set or --file alone, with no PART and no --show.")
     with reading_game(folder, game) as (site, found):
         if show:

@@ -21,7 +21,7 @@ def outbox(folder: Path, which: tuple[str, ...], drop: bool, retry: bool, as_jso
     """
     from pbem.host.admin.outbox import chosen_mail, listed, retry_mail, withdraw_mail
 
-    if drop + retry + as_json > 1:
+    if [drop, retry, as_json].count(True) > 1:
         raise click.UsageError("Give only one of --drop, --retry and --json.")
     if drop and not which:
         raise click.UsageError("Say which mail to drop: numbers, a game, address or kind, or all.")

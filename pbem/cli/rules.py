@@ -48,7 +48,7 @@ class RuleChoice(NamedTuple):
 
         if self.game and (self.ruleset or self.variant or self.scenario):
             raise click.UsageError(
-                "A game has its own ruleset, variant and scenario: give it or them."
+                "A game has its own rules, so give GAME without --ruleset, --variant or --scenario."
             )
         if self.game:
             ruleset, rules = self._game_rules()

@@ -121,7 +121,9 @@ def marked(lines: Iterable[Line]) -> list[Line]:
             continue
         first = n + 1 - max(length, 1)
         start = places[first]
-        is_prose = n in in_blocks and not _is_a_programs(clues[first : n + (1 if length else 7)])
+        is_prose = n in in_blocks and not _is_written_by_a_program(
+            clues[first : n + (1 if length else 7)]
+        )
         if not is_prose:
             end = place + 1 if marks_follow else _end_of_unmarked_quote(result, place + 1)
             result[start:end] = [structs.replace(line, quoted=True) for line in result[start:end]]
@@ -179,7 +181,7 @@ def _inside_typed_blocks(lines: Sequence[Line]) -> set[int]:
     return inside
 
 
-def _is_a_programs(lines: Sequence[str]) -> bool:
+def _is_written_by_a_program(lines: Sequence[str]) -> bool:
     """Whether a mail program, rather than a person, wrote this introduction to a quotation."""
     text = " ".join(lines)
     times = len(_WHEN.findall(text))

@@ -40,7 +40,7 @@ class Inbox(Queries):
     def next_waiting(self) -> Received | None:
         return self.db.first(Received, "inbox WHERE state = 'waiting' ORDER BY arrived, id")
 
-    def start_of_second(self, size: int) -> bytes:
+    def peek_at_second(self, size: int) -> bytes:
         """Peeks at the second waiting message. Returns its first `size` bytes, or b"" if none."""
         start = "ifnull(CAST(substr(raw, 1, ?) AS BLOB), x'')"
         sql = f"SELECT {start} FROM inbox WHERE state = 'waiting' ORDER BY arrived, id LIMIT 1, 1"

@@ -52,7 +52,7 @@ class Clause(NamedTuple):
 
     def given(self, index: int, value: Value) -> "Clause":
         values = (*self.values[:index], value.text, *self.values[index + 1 :])
-        guesses = self.guesses + value.is_short_form
+        guesses = self.guesses + 1 if value.is_short_form else self.guesses
         return self._replace(end=value.end, values=values, guesses=guesses)
 
 
@@ -67,12 +67,12 @@ def partial_clauses(sentence: Sentence, form: Form, start: int) -> Iterator[Clau
         clause = waiting.pop()
         yield clause
         if clause.end < len(sentence.words):
-            longer = [c for c in dict.fromkeys(_longer(sentence, clause)) if c not in seen]
+            longer = [c for c in dict.fromkeys(_extended(sentence, clause)) if c not in seen]
             seen.update(longer)
             waiting += longer
 
 
-def _longer(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
+def _extended(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
     """Yields each way to extend the clause by one verb, filler word or value."""
     form, words, at = clause.form, sentence.words, clause.end
     verb_ends = form.verbs.ends(words, at)
@@ -91,7 +91,7 @@ def _longer(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
             yield from _with_linked_value(sentence, linked, index)
         if slot.is_actor and not clause.has_verb:
             yield from _with_value(sentence, clause, index)
-        elif slot.may_be_bare and _is_in_turn(sentence, clause, index):
+        elif slot.may_be_bare and _may_fill_without_link(sentence, clause, index):
             yield from _with_value(sentence, clause._replace(bare=clause.bare | {index}), index)
 
 
@@ -102,7 +102,7 @@ def _with_verb(sentence: Sentence, clause: Clause, end: int) -> Clause:
     # After a value, a word ending in -s may be a name: "marches" could be the place Marches.
     names = sentence.names_at(at) if clause.has_object and verb[0].endswith("s") else []
     # If the word is spelt exactly like a known name, taking it as a verb counts as a guess.
-    guesses = clause.guesses + (sentence.typed(at, end) in names)
+    guesses = clause.guesses + 1 if sentence.typed(at, end) in names else clause.guesses
     return clause._replace(end=end, verb=verb, verb_is_name=bool(names), guesses=guesses)
 
 
@@ -122,7 +122,7 @@ def _idle_words(sentence: Sentence, clause: Clause) -> list[int]:
     return ends
 
 
-def _is_in_turn(sentence: Sentence, clause: Clause, index: int) -> bool:
+def _may_fill_without_link(sentence: Sentence, clause: Clause, index: int) -> bool:
     """Whether the next value can go in slot `index` with no word such as "to" before it."""
     form = clause.form
     # Values of the same kind must be typed in the same sequence as their slots. A count must be

@@ -34,12 +34,12 @@ def forms_of(lark: "Lark", keywords: Mapping[str, str], verbs: set[str]) -> Iter
                 waiting += [symbols[:at] + part + symbols[at + 1 :] for part in rules[symbols[at]]]
             # Skip a form that has a keyword after its last value. Everyday wording would match such
             # a form even when the player had not typed the keyword.
-            elif _each_keyword_is_typed([symbol in keywords for symbol in symbols]):
+            elif _each_keyword_has_a_value([symbol in keywords for symbol in symbols]):
                 found += 1
                 yield " ".join(keywords.get(s) or f"<{_PLAIN_KINDS.get(s, s)}>" for s in symbols)
 
 
-def _each_keyword_is_typed(is_keyword: list[bool]) -> bool:
+def _each_keyword_has_a_value(is_keyword: list[bool]) -> bool:
     """Whether every keyword after the verb is followed by a value, as in "TO <HANDLE>"."""
     shape = "".join("k" if keyword else "v" for keyword in is_keyword).lstrip("k")
     return "kk" not in shape and not shape.endswith("k")

@@ -190,7 +190,7 @@ def _reread(reader: Reader, draft: _Draft) -> None:
         aside = found[2] or found[3]
         readings = reader.readings(found[1]) if _is_only_a_remark(reader, aside) else []
     draft.orders, draft.aside, draft.says_every_turn = parsed, "", False
-    if any(_is_as_good(reader.parser, parsed, reading, draft) for reading in readings):
+    if any(_prefers_strict_parse(reader.parser, parsed, reading, draft) for reading in readings):
         return
     if len(readings) == 1:
         draft.orders, draft.aside, draft.says_every_turn = readings[0], aside, bool(once)
@@ -214,7 +214,9 @@ def _without_every_turn(reader: Reader, text: str) -> str:
     return ""
 
 
-def _is_as_good(parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft) -> bool:
+def _prefers_strict_parse(
+    parser: OrderParser, parsed: Reading, reading: Reading, draft: _Draft
+) -> bool:
     """Whether to keep the strict grammar's result, `parsed`, instead of the looser `reading`."""
     old, new = (" ".join(order.text for order in orders) for orders in (parsed, reading))
     # The two may differ only in the spelling of names.

@@ -91,7 +91,9 @@ def unpack_files(store: Store, folder: Path) -> bool:
         path = folder / name
         if path.resolve().is_relative_to(folder.resolve()) and not path.exists():
             # The [commands] and [publish] tables of pbem.toml are commented out.
-            write_private(path, _disarmed(data) if _is_site_settings(path, folder) else data)
+            write_private(
+                path, _without_commands(data) if _is_site_settings(path, folder) else data
+            )
         memos.PACKED_FILE.forget(store, name)
     return bool(files)
 
@@ -100,7 +102,7 @@ def _is_site_settings(path: Path, folder: Path) -> bool:
     return str(path.resolve()).casefold() == str(folder.resolve() / SITE_FILE).casefold()
 
 
-def _disarmed(settings: bytes) -> bytes:
+def _without_commands(settings: bytes) -> bytes:
     text = decode(settings)
     changed = with_commands_off(text)
     return settings if changed == text else changed.encode()

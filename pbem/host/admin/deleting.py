@@ -26,7 +26,7 @@ def delete_game(site: Site, game: Game) -> None:
     """Deletes the game and its game.toml. If it had not started, tells those who signed up."""
     require_deletable(site, game)
     with site.transaction():
-        hopefuls = _hopefuls(site, game) if game.phase == "forming" else []
+        hopefuls = _addresses_signed_up(site, game) if game.phase == "forming" else []
         delete_rows_of(site.store.db, game.name)
         memos.forget_game(site.store, game.name)
         send(site, draft(site, "called-off", name=game.name), hopefuls)
@@ -39,7 +39,7 @@ def delete_game(site: Site, game: Game) -> None:
         path.parent.rmdir()
 
 
-def _hopefuls(site: Site, game: Game) -> list[str]:
+def _addresses_signed_up(site: Site, game: Game) -> list[str]:
     """Returns the addresses of a game's players, observers and waiting list."""
     store = site.store
     # A player is left out if their welcome mail was never sent.

@@ -8,7 +8,7 @@ from msgspec import Struct
 from pbem.host.outgoing.alerts import explain
 from pbem.host.outgoing.reports import draw_queued
 from pbem.host.outgoing.tries import TookTooLong, failed_tries, within_time
-from pbem.host.outgoing.undelivered import described, drawing_of, send_again, title_of
+from pbem.host.outgoing.undelivered import described, report_hang_topic, send_again, title_of
 from pbem.host.site.lookup import find_game
 from pbem.host.site.refusal import Refusal
 from pbem.host.site.site import Site
@@ -60,7 +60,9 @@ def _numbers(words: Sequence[str]) -> list[str]:
 
 def listed(site: Site, mails: Sequence[Outgoing]) -> list[UnsentMail]:
     found: list[UnsentMail] = []
-    hanging = {mail.game for mail in mails if mail.entry and failed_tries(site, drawing_of(mail))}
+    hanging = {
+        mail.game for mail in mails if mail.entry and failed_tries(site, report_hang_topic(mail))
+    }
     game_named = cache(partial(find_game, site))
     for mail in mails:
         site.show_progress(f"Drawing mail: {len(found)} done")
@@ -117,4 +119,6 @@ def retry_mail(site: Site, words: Sequence[str]) -> int:
 
 
 def _has_failed(site: Site, mail: Outgoing) -> bool:
-    return bool(mail.why or mail.tries or (mail.entry and failed_tries(site, drawing_of(mail))))
+    return bool(
+        mail.why or mail.tries or (mail.entry and failed_tries(site, report_hang_topic(mail)))
+    )

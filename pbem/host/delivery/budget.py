@@ -124,7 +124,7 @@ def _affordable(site: Site, due: list[Outgoing]) -> list[Outgoing]:
     if any(mail.kind not in _FIRST for mail in due):
         _share_out(site, ledger, due)
     batch = []
-    for mail in _taking_turns(due, ledger):
+    for mail in _in_fair_order(due, ledger):
         if ledger.has_room_for(mail):
             ledger.spend(mail.game, mail.player, mail.kind)
             batch.append(mail)
@@ -165,7 +165,7 @@ def _turns_within_a_day(site: Site, game: Game) -> int:
     return turns
 
 
-def _taking_turns(due: list[Outgoing], ledger: _Ledger) -> list[Outgoing]:
+def _in_fair_order(due: list[Outgoing], ledger: _Ledger) -> list[Outgoing]:
     """Sorts mail by priority. Within a priority, it alternates between games and players."""
     by_seat, by_game = ledger.by_seat.copy(), ledger.by_game.copy()
     in_game, in_site = {}, {}

@@ -17,7 +17,7 @@ from pbem.host.outgoing.alerts import Topic, watched
 from pbem.host.outgoing.queue import Kind, draft
 from pbem.host.outgoing.reports import draw_queued
 from pbem.host.outgoing.tries import MOST_TRIES, attempt, count_try, failed_tries
-from pbem.host.outgoing.undelivered import drawing_of, drawing_together
+from pbem.host.outgoing.undelivered import batch_hang_topic, report_hang_topic
 from pbem.host.site.lookup import find_game, local_deadline
 from pbem.host.site.refusal import Refusal
 from pbem.host.site.site import Site, wall_clock
@@ -45,7 +45,7 @@ def draw_together(
     `mails` is this batch and `following` is the next. It returns this batch's messages and the next
     batch's maps, both keyed by outbox id. Pass those maps back in as `begun`.
     """
-    topic = drawing_together(mails[0].game)
+    topic = batch_hang_topic(mails[0].game)
 
     def work() -> tuple[dict[int, bytes], list[_Drawn]]:
         drawn = [_Drawn.of(site, mail) for mail in mails]
@@ -74,16 +74,16 @@ def draw_alone(site: Site, mail: Outgoing) -> bytes:
     if mail.entry is None:
         return compose(_letter(site, mail))
     # If a report keeps hanging or crashing, the last try leaves out the map and the HTML.
-    is_last_try = failed_tries(site, drawing_of(mail)) == MOST_TRIES - 1
+    is_last_try = failed_tries(site, report_hang_topic(mail)) == MOST_TRIES - 1
 
     def work() -> bytes:
         drawn = _Drawn.of(site, mail)
         return _composed(site, drawn, _no_map if is_last_try else drawn.report.draw_map)
 
-    return attempt(site, drawing_of(mail), work)
+    return attempt(site, report_hang_topic(mail), work)
 
 
-def with_full_period(site: Site, mail: Outgoing) -> Game | None:
+def game_with_later_deadline(site: Site, mail: Outgoing) -> Game | None:
     """For a report that is going out late, works out the later deadline to print in it.
 
     Returns an unsaved copy of the game with that deadline, or None for any other mail.
@@ -102,7 +102,7 @@ class _Drawn(NamedTuple):
 
     @staticmethod
     def of(site: Site, mail: Outgoing) -> "_Drawn":
-        game = with_full_period(site, mail)
+        game = game_with_later_deadline(site, mail)
         if game and (deadline := local_deadline(site, game)):
             # This notice is queued after the report has gone, where no try is counted.
             draft(site, Kind.NEW_DEADLINE, game, turn=game.next_turn, deadline=deadline)

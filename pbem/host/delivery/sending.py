@@ -14,7 +14,7 @@ from pbem.host.delivery.drawing import (
     Maps,
     draw_alone,
     draw_together,
-    with_full_period,
+    game_with_later_deadline,
 )
 from pbem.host.delivery.rate import count_message, has_room_this_minute
 from pbem.host.delivery.troubles import review_troubles, tell_of_hangs
@@ -23,11 +23,11 @@ from pbem.host.outgoing.reports import unsent_reports
 from pbem.host.outgoing.site_templates import report_template_faults
 from pbem.host.outgoing.tries import TookTooLong, failed_tries, forget_tries
 from pbem.host.outgoing.undelivered import (
+    batch_hang_topic,
     described,
-    drawing_of,
-    drawing_together,
     drop,
     note_accepted,
+    report_hang_topic,
     retry_later,
 )
 from pbem.host.site import memos
@@ -80,7 +80,7 @@ class _Round:
                 self._send_batch(batch, transport)
             finally:
                 self._take_maps()
-            self._weigh_doubts(most=_MOST_REFUSED_IN_A_ROW if self._any_went else 2)
+            self._stop_if_blocked(most=_MOST_REFUSED_IN_A_ROW if self._any_went else 2)
             self._blame_the_doubted()
             report_template_faults(site)
             tell_of_hangs(site)
@@ -111,8 +111,8 @@ class _Round:
         )
         if mail.entry is None:
             return 0, 0, broke_off
-        together = failed_tries(self.site, drawing_together(mail.game))
-        return failed_tries(self.site, drawing_of(mail)), together, broke_off
+        together = failed_tries(self.site, batch_hang_topic(mail.game))
+        return failed_tries(self.site, report_hang_topic(mail)), together, broke_off
 
     def _is_drawn_with_others(self, mail: Outgoing) -> bool:
         is_begun = mail.id in self._drawn or mail.id in self._drawn_alone
@@ -141,7 +141,7 @@ class _Round:
         maps, self._maps = self._maps, {}
         if maps:
             # `draw_together` counted a try in case the painting killed the process. It did not.
-            forget_tries(self.site, drawing_together(self._game_of_maps))
+            forget_tries(self.site, batch_hang_topic(self._game_of_maps))
         return maps
 
     def _draw_alone(self, mail: Outgoing) -> bytes | None:
@@ -169,7 +169,7 @@ class _Round:
                 drop(site, mail, str(refusal), refusal.blame)
             elif refusal.blame == "unclear" and not mail.tries:
                 self._doubted.append((mail, str(refusal)))
-                self._weigh_doubts(most=_MOST_REFUSED_IN_A_ROW)
+                self._stop_if_blocked(most=_MOST_REFUSED_IN_A_ROW)
             else:
                 retry_later(site, mail, str(refusal), refusal.blame)
         except MailError as error:
@@ -184,7 +184,7 @@ class _Round:
         finally:
             count_message(site)
 
-    def _weigh_doubts(self, most: int) -> None:
+    def _stop_if_blocked(self, most: int) -> None:
         """Raises an error if the server seems to have blocked our account, so that we stop."""
         from pbem.mail.send import taking_no_mail
 
@@ -217,7 +217,7 @@ def _settle_sent(site: Site, mail: Outgoing) -> None:
         site.log(f"Sent {described(mail)}.")
         with suppress(DamagedRow):  # which has an alarm of its own, and must not undo this
             note_accepted(site, mail)
-            if (game := with_full_period(site, mail)) and game.deadline:
+            if (game := game_with_later_deadline(site, mail)) and game.deadline:
                 _put_deadline_off(site, game, game.deadline, mail.player)
 
 

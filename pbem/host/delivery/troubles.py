@@ -8,10 +8,10 @@ from pbem.host.outgoing.bounced import review_bounces
 from pbem.host.outgoing.queue import DAY, HOUR
 from pbem.host.outgoing.tries import failed_tries, forget_tries
 from pbem.host.outgoing.undelivered import (
+    batch_hang_topic,
     described,
-    drawing_of,
-    drawing_together,
     is_for_gm,
+    report_hang_topic,
     tell_missed,
 )
 from pbem.host.site import memos
@@ -59,7 +59,7 @@ def _waited(site: Site, mail: Outgoing) -> timedelta:
 
 def _topic_of(site: Site, mail: Outgoing) -> Topic | None:
     if mail.blame == "drawing":
-        is_told = has_alarm(site, drawing_of(mail))
+        is_told = has_alarm(site, report_hang_topic(mail))
         return None if is_told else Topic("cannot_draw", mail.game, detail="report")
     if mail.state == "dropped":
         if mail.player:
@@ -97,14 +97,14 @@ def tell_of_hangs(site: Site) -> None:
     Call this before drawing them again, since another try may kill the process.
     """
     for game in {topic.game for topic in _tried(site, "report_hangs")}:
-        if failed_tries(site, drawing_together(game)):
-            note_trouble(site, drawing_together(game))
+        if failed_tries(site, batch_hang_topic(game)):
+            note_trouble(site, batch_hang_topic(game))
 
 
 def _forget_hangs(site: Site, unsent: list[Outgoing]) -> None:
     """Clears the alarm about a report that hung, once that report has left the outbox."""
     reports = [mail for mail in unsent if mail.entry is not None]
-    wanted = {*map(drawing_of, reports), *(drawing_together(mail.game) for mail in reports)}
+    wanted = {*map(report_hang_topic, reports), *(batch_hang_topic(mail.game) for mail in reports)}
     for topic in _tried(site, "report_hangs", "reports_hang"):
         if topic not in wanted:
             clear_alarm(site, topic)

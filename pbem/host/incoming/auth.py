@@ -40,7 +40,7 @@ class Incoming:
     released: ThrottledBlock | None = None  # the block at hand, if it has waited to be checked
     _answers: list[Draft] = field(default_factory=list)
     _wrong_logins: set[tuple[str, str, str]] = field(default_factory=set)
-    _has_troubled_a_player: bool = False
+    _has_mailed_another_player: bool = False
 
     @property
     def thread(self) -> list[str]:
@@ -123,13 +123,13 @@ class Incoming:
         if (result := answer_unproved(self.site, mail, asker, self.thread)) != "sent":
             self.log(f"its answer is {result}, as the day's limit of answers is reached")
 
-    def may_trouble_a_player(self) -> bool:
+    def may_mail_another_player(self) -> bool:
         """Whether this message may cause us to mail a player who did not send it.
 
         One message may cause only one such mail, so every call after the first returns False.
         """
-        is_first = not self._has_troubled_a_player
-        self._has_troubled_a_player = True
+        is_first = not self._has_mailed_another_player
+        self._has_mailed_another_player = True
         return is_first and not self.received.spam
 
     def log(self, what: str) -> None:

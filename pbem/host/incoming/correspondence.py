@@ -79,7 +79,8 @@ def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple
             span = range(first, min(max(after, first + 1 + len(block.lines)), len(lines)))
             if (block.game, block.player) == (game.name, handle):
                 shown.update(() if block.quoted and block.fault else span)
-                own_blocks += not block.fault
+                if not block.fault:
+                    own_blocks += 1
             elif block.password or block.game not in ("", game.name):
                 shown.difference_update(span)
         if own_blocks > best[0]:

@@ -126,9 +126,9 @@ def _written(text: str) -> _Written:
     time = _TIME.search(text)
     written = _Written(is_midnight=bool(time and time[1] in ("00:00", "0:00")))
     words = _TIME.sub(" ", text).split()
-    if weekdays := [word for word in words if _named(word, _WEEKDAYS)]:
+    if weekdays := [word for word in words if _number_of_name(word, _WEEKDAYS)]:
         words.remove(weekdays[0])
-        written = written._replace(weekday=_named(weekdays[0], _WEEKDAYS) - 1)
+        written = written._replace(weekday=_number_of_name(weekdays[0], _WEEKDAYS) - 1)
     text = " ".join(words)
     if weekdays and not text:
         return written
@@ -137,7 +137,7 @@ def _written(text: str) -> _Written:
     if figures := _IN_FIGURES.fullmatch(text):
         return _in_figures(written, figures)
     words = re.findall(r"\d+|[^\d\s./'-]+", text)
-    months = [word for word in words if _named(word, _MONTHS)][:1]
+    months = [word for word in words if _number_of_name(word, _MONTHS)][:1]
     numbers = [int(word) for word in words if word not in months]
     match numbers:
         case [day] if day <= 31:
@@ -147,7 +147,7 @@ def _written(text: str) -> _Written:
         case _:
             raise ValueError(text)
     return written._replace(
-        day=day, month=_named(months[0], _MONTHS) if months else None, year=year
+        day=day, month=_number_of_name(months[0], _MONTHS) if months else None, year=year
     )
 
 
@@ -164,7 +164,7 @@ def _in_figures(written: _Written, figures: re.Match[str]) -> _Written:
     return written._replace(day=day, month=month, year=year, may_be_swapped=may_be_swapped)
 
 
-def _named(word: str, names: str) -> int:
+def _number_of_name(word: str, names: str) -> int:
     """Returns the number of a month or weekday, such as 2 for "feb", or 0 if it is unknown."""
     places = (place for place, name in enumerate(names.split(), 1) if name.startswith(word))
     return next(places, 0) if len(word) >= 3 else 0

@@ -62,14 +62,16 @@ class Table(dict[str, Directive[Any]]):
         self.anywhere = re.compile(rf"(?i)[#＃]({names})\b")
         self.without_hash = re.compile(rf"(?i)\W*({names}):?\s(\s*\S+\s+\S+\s+\S.*)")
         self.mid_line = re.compile(rf"(?i)#({names})\s(\s*\S+\s+\S+\s+\S.*)")
-        self._by_slip = {slip: self[name] for name in reversed(self) for slip in _slips(name)}
+        self._by_slip = {
+            slip: self[name] for name in reversed(self) for slip in _with_a_letter_dropped(name)
+        }
 
     def nearest(self, word: str) -> Directive[Any] | None:
         """Returns the directive that the word names, allowing for one typo, or else None."""
-        slips = sorted(_slips(word) & self._by_slip.keys())
+        slips = sorted(_with_a_letter_dropped(word) & self._by_slip.keys())
         return self._by_slip[slips[0]] if slips else None
 
 
-def _slips(word: str) -> set[str]:
+def _with_a_letter_dropped(word: str) -> set[str]:
     """Returns the word, and each way to drop one letter from it: end, nd, ed, en."""
     return {word, *(word[:n] + word[n + 1 :] for n in range(len(word)))}

@@ -225,7 +225,7 @@ def _with_letter(
         last, _, _ = _body(lines, end, table, quoted=False)  # any words before the `#end`
         return with_letter(block, [*lines[start:end], *last], table), end + 1
     body, closed, position = _body(lines, start, table, block.quoted)
-    if not closed and _ends_in_a_quote(lines, position, table):
+    if not closed and _end_comes_next(lines, position, table):
         block = faulted_at(block, "press-holds-quote", len(body) + 1, lines[start + len(body)].text)
     return with_letter(structs.replace(block, closed=closed), body, table), position
 
@@ -297,7 +297,7 @@ def _body(
     return body[: next(typed, len(body))], False, position
 
 
-def _ends_in_a_quote(lines: Sequence[Line], position: int, table: Table) -> bool:
+def _end_comes_next(lines: Sequence[Line], position: int, table: Table) -> bool:
     """Whether `#end` comes before any other directive, looking from line `position` onwards."""
     rest = (line.text for line in islice(lines, position, None))
     return bool(

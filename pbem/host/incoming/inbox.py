@@ -40,7 +40,7 @@ def take_mail(site: Site, about_to_run: str = "") -> None:
 
 def answer_waiting(site: Site, about_to_run: str = "") -> None:
     with watched(site, Topic("cannot_check_throttled", detail="in order")):
-        throttled.check_mended(site)
+        throttled.check_repaired(site)
         throttled.check_in_order(site)  # first, so that new mail does not jump the queue
     look_ahead = LookAhead(site)
     while message := site.store.inbox.next_waiting():

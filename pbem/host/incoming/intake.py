@@ -170,7 +170,7 @@ def _obey(incoming: Incoming, block: Block) -> None:
         raise
     except DamagedRow as damage:
         if isinstance(request, Request):
-            refusals.wait_for_mending(incoming, block, str(damage))
+            refusals.wait_for_repair(incoming, block, str(damage))
         else:
             tell_gm(incoming.site, Topic("damage_refuses_mail"), str(damage), a_day=1)
             refusals.refuse(request, Refusal("record_damaged"))

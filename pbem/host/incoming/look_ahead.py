@@ -28,7 +28,7 @@ class LookAhead:
         if self._thread:
             self._thread.join()
         with suppress(DamagedRow):  # the message will meet this too, and report it
-            if found := re.search(_ORDERS, self._store.inbox.start_of_second(_BYTES_SEARCHED)):
+            if found := re.search(_ORDERS, self._store.inbox.peek_at_second(_BYTES_SEARCHED)):
                 game, handle, typed = (word.decode() for word in found.groups())
                 player = self._store.players.get(game, handle)
                 if player and player.password_hash not in self._hashed:

@@ -74,7 +74,7 @@ def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
     """
     site = incoming.site
     if denial == "damaged":
-        wait_for_mending(incoming, block, site.store.games.damage_of(block.game))
+        wait_for_repair(incoming, block, site.store.games.damage_of(block.game))
         return
     player = site.store.players.get(block.game, block.player) or gm_account(incoming, block)
     if player and denial == "throttled":
@@ -96,7 +96,7 @@ def deny(incoming: Incoming, block: Block, denial: Denial) -> None:
 def _warn_owner(incoming: Incoming, block: Block, player: Player, denial: Denial) -> None:
     """Warns a player that somebody else tried to use their seat."""
     site = incoming.site
-    if denial == "password" and not incoming.may_trouble_a_player():
+    if denial == "password" and not incoming.may_mail_another_player():
         return
     facts = {"directive": block.directive, "sender": incoming.message.sender, "cause": denial}
     game = site.store.games.get(player.game)
@@ -121,7 +121,7 @@ def _put_off(incoming: Incoming, block: Block, player: Player) -> None:
         incoming.answer(draft(site, "throttled", game, player=player.handle, **facts))
 
 
-def wait_for_mending(incoming: Incoming, block: Block, damage: str) -> None:
+def wait_for_repair(incoming: Incoming, block: Block, damage: str) -> None:
     """Stores a block for later because its game is damaged, and tells the sender."""
     _keep(incoming, block, DAMAGED)
     if not (incoming.released and incoming.released.lane == DAMAGED):

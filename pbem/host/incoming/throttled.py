@@ -29,7 +29,7 @@ _BEFORE_A_TURN = ("orders", "amend", "vote", "away", "password")
 _MOST_PASSWORDS_OF_AN_OWNER = 3  # in one message, for one seat
 
 
-def check_mended(site: Site) -> None:
+def check_repaired(site: Site) -> None:
     """Retries the blocks that were waiting for a damaged game, once that game can be read again."""
     waiting = site.store.throttled
     for game in sorted({lane.game for lane in _lanes(site) if lane.sender == DAMAGED}):

@@ -105,7 +105,7 @@ def _is_about_a_rival(site: Site, topic: Topic, address: str) -> bool:
     return bool(own) and topic.player not in own
 
 
-def _fit_for(site: Site, topic: Topic, address: str, text: str) -> tuple[str, str]:
+def _as_shown_to(site: Site, topic: Topic, address: str, text: str) -> tuple[str, str]:
     """Returns an alert's title and text for one GM. A GM who also plays is shown no secrets."""
     veiled = Topic("veiled", topic.game)
     if _is_about_a_rival(site, topic, address):
@@ -120,7 +120,7 @@ def _fit_for(site: Site, topic: Topic, address: str, text: str) -> tuple[str, st
 
 def _draft_for_gm(site: Site, page: str, topic: Topic, address: str, text: str = "") -> Draft:
     """Drafts an alert's mail for one GM."""
-    title, text = _fit_for(site, topic, address, text)
+    title, text = _as_shown_to(site, topic, address, text)
     if _runs_by_mail(site, topic, address):
         head, body = for_mail(title, topic.game), for_mail(text, topic.game, topic.player)
         lines = list(dict.fromkeys([*head.lines, *body.lines]))

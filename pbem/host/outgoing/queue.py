@@ -98,12 +98,12 @@ def send(
         outgoing = addressed(site, mail.kind, recipient, player)
         outgoing.subject, outgoing.text, outgoing.thread = mail.subject, mail.text, list(thread)
         outgoing.turn, outgoing.allowance, outgoing.due = turn, allowance, due or site.now
-        if not _fold(site, outgoing):
+        if not _merge_with_waiting(site, outgoing):
             site.store.outbox.save(outgoing)
         allowance = ""  # further copies are not charged
 
 
-def _fold(site: Site, mail: Outgoing) -> bool:
+def _merge_with_waiting(site: Site, mail: Outgoing) -> bool:
     """Adds a letter to one that already waits for the same reader. Returns whether it did.
 
     A refusal is not added but discarded, if the same refusal is already waiting.

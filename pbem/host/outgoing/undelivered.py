@@ -34,11 +34,11 @@ def is_for_gm(mail: Outgoing) -> bool:
     return mail.kind in (Kind.ALERT, Kind.GM_REPORT, Kind.GM_ANSWER, Kind.TO_GM)
 
 
-def drawing_together(game: str) -> Topic:
+def batch_hang_topic(game: str) -> Topic:
     return Topic("reports_hang", game)
 
 
-def drawing_of(mail: Outgoing) -> Topic:
+def report_hang_topic(mail: Outgoing) -> Topic:
     """Returns the alarm topic to use if drawing this mail's report hangs."""
     return Topic("report_hangs", mail.game, mail.player, str(mail.turn))
 
@@ -69,17 +69,17 @@ def drop(site: Site, mail: Outgoing, why: str, blame: str) -> None:
         site.store.outbox.save(mail)
         site.log(f"Gave up on {described(mail)}: {why}")
         if is_news:
-            address = mail.recipient if _is_of_address(mail) else ""
+            address = mail.recipient if _is_address_to_blame(mail) else ""
             tell_missed(site, mail.game, mail.player, [title_of(mail)], address)
 
 
-def _is_of_address(mail: Outgoing) -> bool:
+def _is_address_to_blame(mail: Outgoing) -> bool:
     """Whether the mail was dropped because of its address, rather than its content."""
     return mail.blame in ("address", "mailbox")
 
 
 def _is_refused(site: Site, address: str) -> bool:
-    return any(map(_is_of_address, site.store.outbox.dropped_for(address)))
+    return any(map(_is_address_to_blame, site.store.outbox.dropped_for(address)))
 
 
 def note_accepted(site: Site, sent: Outgoing) -> None:
@@ -89,7 +89,7 @@ def note_accepted(site: Site, sent: Outgoing) -> None:
         is_same_report = mail.entry and (mail.entry, mail.player) == (sent.entry, sent.player)
         if is_same_report or mail.kind == Kind.MISSED:
             outbox.settle(mail, "withdrawn")
-        elif _is_of_address(mail):
+        elif _is_address_to_blame(mail):
             again.append(mail)
     for mail in again:
         send_again(site, mail)
@@ -104,8 +104,8 @@ def send_again(site: Site, mail: Outgoing) -> None:
     if is_for_gm(mail) and site.settings.gm and _may_go_to_the_sites_gm(site, mail):
         mail.recipient = site.settings.gm
     if mail.entry is not None:
-        clear_alarm(site, drawing_of(mail))
-        forget_tries(site, drawing_of(mail))
+        clear_alarm(site, report_hang_topic(mail))
+        forget_tries(site, report_hang_topic(mail))
     start_afresh(site, mail)
 
 

@@ -101,7 +101,7 @@ def answer_unproved(
 def _plan_for_doubtful(site: Site, kind: str, asker: Asker) -> _Plan:
     share = "stranger:doubtful:"
     allowance = Allowance(f"{share}{kind}:{canonical(asker.address)}", _A_DAY_IF_DOUBTFUL)
-    used = _days_used(site, share, _FOR_DOUBTFUL_SENDERS)
+    used = _share_used(site, share, _FOR_DOUBTFUL_SENDERS)
     return _Plan(allowance, left_today(site, allowance), used)
 
 
@@ -115,7 +115,7 @@ def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
     if asker.standing != "unproved" or (left == allowance.a_day and limit.group != "help"):
         return _Plan(allowance, left, 0)
     # The From address could be forged, so a limit shared by all players applies too.
-    return _Plan(allowance, left, _days_used(site, share, _FOR_EACH_GROUP_OF_ANSWERS_TO_PLAYERS))
+    return _Plan(allowance, left, _share_used(site, share, _FOR_EACH_GROUP_OF_ANSWERS_TO_PLAYERS))
 
 
 def _plan_for_stranger(site: Site, kind: str, asker: Asker) -> _Plan:
@@ -133,13 +133,13 @@ def _plan_for_stranger(site: Site, kind: str, asker: Asker) -> _Plan:
     share = _share_for_strangers(site)
     if kind != "confirm-join" and any(had.values()) and _is_a_game_open(site):
         share *= 1 - _OF_THAT_KEPT_FOR_JOINING
-    used = _days_used(site, "stranger:", share)
+    used = _share_used(site, "stranger:", share)
     if kind == "confirm-join":  # nor does it queue behind the answers that wait for tomorrow
-        today = used - _days_used(site, "stranger:", share, since=site.now)
+        today = used - _share_used(site, "stranger:", share, since=site.now)
         used = today if today < 1 else used
     # New, unverified addresses also share one limit, since anyone can make them up.
     if is_new:
-        used = max(used, _days_used(site, "stranger:new:", _FOR_NEW_STRANGERS))
+        used = max(used, _share_used(site, "stranger:new:", _FOR_NEW_STRANGERS))
     return _Plan(allowance, a_day - had[kind], used)
 
 
@@ -162,7 +162,7 @@ def _is_a_game_open(site: Site) -> bool:
     return False
 
 
-def _days_used(site: Site, prefix: str, share: float, since: datetime | None = None) -> float:
+def _share_used(site: Site, prefix: str, share: float, since: datetime | None = None) -> float:
     """Returns the fraction of a daily mail quota that has been used. It can be over 1."""
     budget = site.settings.limits.messages_a_day
     charged = site.store.outbox.count_charged(prefix, since or site.now - DAY)
@@ -172,7 +172,7 @@ def _days_used(site: Site, prefix: str, share: float, since: datetime | None = N
 def send_unasked(site: Site, player: Player, mail: Draft) -> bool:
     """Queues a mail that the player did not ask for. Returns False if a daily limit stops it."""
     # One limit is for the whole site. The other allows each player one mail of each kind a day.
-    if _days_used(site, "unasked:", _FOR_UNASKED_MAIL) >= 1:
+    if _share_used(site, "unasked:", _FOR_UNASKED_MAIL) >= 1:
         return False
     allowance = Allowance(f"unasked:{mail.kind}:{player.key}", 1)
     return send_sparingly(site, mail, player.addresses, allowance, player=player)

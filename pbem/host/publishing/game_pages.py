@@ -41,10 +41,10 @@ def front_page(site: Site, games: Sequence[Game]) -> Part:
     def draw() -> bytes:
         return render_page(site, None, "index", games=[listing_of(site, game) for game in games])
 
-    return one_file(site, None, "index.html", [standing_of(site, game) for game in games], draw)
+    return one_file(site, None, "index.html", [listing_facts(site, game) for game in games], draw)
 
 
-def standing_of(site: Site, game: Game) -> object:
+def listing_facts(site: Site, game: Game) -> object:
     """Returns a cheap summary of the game. Its public listing is redrawn when this changes."""
     seats = [(player.handle, player.vacant) for player in site.store.players.of(game.name)]
     return game, settings_of(site, game), seats, site.store.history.milestones(game.name)[-1:]
@@ -83,7 +83,7 @@ def game_pages(site: Site, game: Game) -> Iterator[Part]:
     entries = site.store.history.milestones(game.name)
     settings = settings_of(site, game)
     yield one_file(
-        site, game, "index.html", standing_of(site, game), partial(_draw_home, site, game)
+        site, game, "index.html", listing_facts(site, game), partial(_draw_home, site, game)
     )
     if _has_rule_book(site, game):
         # Before the start the rules follow game.toml. After it, only an edit can change them.

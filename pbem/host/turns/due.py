@@ -92,7 +92,7 @@ def _outage_holds(site: Site, game: Game, deadline: datetime) -> bool:
     return True
 
 
-def _most_are_silent(site: Site, game: Game) -> bool:
+def _hold_if_most_are_silent(site: Site, game: Game) -> bool:
     """Postpones the turn if most players sent no orders, and returns whether it did."""
     most_holds = read_settings(site, game).hosting.hold_for_silence
     awaited = awaited_players(site, game)
@@ -121,7 +121,7 @@ HOLDS: tuple[Callable[[Site, Game], bool], ...] = (
     _a_message_is_stuck,
     _reports_are_unsent,
     grace_runs,
-    _most_are_silent,
+    _hold_if_most_are_silent,
 )
 
 

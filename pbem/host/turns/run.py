@@ -36,7 +36,7 @@ from pbem.loading.rulesets import parser_for
 from pbem.store.games import Game, Player
 
 
-def _owe_command(site: Site, game: Game, position: Position) -> None:
+def _queue_after_turn(site: Site, game: Game, position: Position) -> None:
     """Records that the GM's `after_turn` command must be run for this turn."""
     if site.settings.commands.after_turn:
         owed = memos.COMMAND_OWED.get(site.store, game.name) or []
@@ -51,7 +51,7 @@ AFTER_TURN: tuple[Callable[[Site, Game, Position], None], ...] = (
     note_absences,
     keep_holidays_after_turn,
     print_gazette,
-    _owe_command,
+    _queue_after_turn,
 )
 
 

@@ -69,7 +69,7 @@ def _encoded(canvas: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def _fitting(picture: Picture, window: Window, largest: int = _RADII[0]) -> Lattice:
+def _largest_lattice(picture: Picture, window: Window, largest: int = _RADII[0]) -> Lattice:
     """Chooses the largest tile size at which `window` fits in the image, and returns that grid."""
     room = _WIDTH - 2 * MARGIN if picture.viewer else 2 * _WIDTH
     for radius in _RADII[_RADII.index(largest) :]:
@@ -90,12 +90,12 @@ def _panels(
             yield title, paint_cards(picture, colours, layer, _WIDTH)
             continue
         whole = bounds(tile.at for tile in layer.tiles)
-        lattice = _fitting(picture, whole, largest)
+        lattice = _largest_lattice(picture, whole, largest)
         largest = max(lattice.radius, _LEAST_READABLE_RADIUS)  # later layers keep to this scale
         windows = _close_up_windows(picture, layer, lattice)
         yield title, Panel(picture, colours, layer, whole, lattice).paint(frames=windows)
         for number, window in enumerate(windows, 1):
-            close_up = Panel(picture, colours, layer, window, _fitting(picture, window))
+            close_up = Panel(picture, colours, layer, window, _largest_lattice(picture, window))
             yield f"Close-up {number}", close_up.paint()
 
 

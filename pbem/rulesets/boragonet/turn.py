@@ -53,8 +53,10 @@ class Turn(Adjudication[State]):
 
     def pick(self, options: Sequence[T], *key: str | int) -> T:
         """Picks an option at random, using the stream of dice that `key` names."""
-        self.lots_drawn += len(options) > 1
-        return options[0] if len(options) == 1 else self.dice(*key).choice(options)
+        if len(options) == 1:
+            return options[0]
+        self.lots_drawn += 1
+        return self.dice(*key).choice(options)
 
     def can_act(self, unit: Unit) -> bool:
         return unit.mov_tenths >= ONE_MOV and unit.key not in self.acted

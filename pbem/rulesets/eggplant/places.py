@@ -54,7 +54,8 @@ def direction(here: Place, there: Place) -> str:
 
 @lru_cache(16_384)
 def distance(a: Place, b: Place) -> int:
-    return hexes.distance(hex_of(a), hex_of(b)) + (is_underground(a) != is_underground(b))
+    across = hexes.distance(hex_of(a), hex_of(b))
+    return across if is_underground(a) == is_underground(b) else across + 1
 
 
 @cache

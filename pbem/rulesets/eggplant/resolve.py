@@ -69,7 +69,7 @@ def each_faction(*parts: Callable[[Turn, Faction], None]) -> Callable[[Turn], No
 # Stored games are verified by replaying them, so the order must not change.
 STEPS = (
     Step(BEFORE, opening.begin_turn, rehearsed=True),
-    Step(BEFORE, each_faction(opening.read_long_names), rehearsed=True),
+    Step(BEFORE, each_faction(opening.rejoin_names_with_then), rehearsed=True),
     Step(BEFORE, bargains.accept_offers, rehearsed=False, stand_in=stand_ins.check_acceptances),
     Step(BEFORE, stances.rule_out_forbidden_wars, rehearsed=True),
     Step(BEFORE, opening.obey_instant_orders, rehearsed=True),

@@ -93,7 +93,7 @@ class Plan:
         ours = vp.pop(self.me)
         lead = held[self.me] - max(held[rival] for rival in vp)
         # A wide lead is safer than a narrow one, and a narrow gap can be closed.
-        promise = table.prizes[0] * 0.15 * max(min(lead, 2), -2) * (self.turns_left > 1)
+        promise = table.prizes[0] * 0.15 * max(min(lead, 2), -2) if self.turns_left > 1 else 0
         return ours + promise - HARM * sum(vp.values()) / rivals
 
     def attack(self) -> None:
@@ -157,17 +157,23 @@ class Plan:
         armies = [levy for levy in armies if levy.source != theatre]
         fleets = [levy for levy in fleets if levy.source != theatre]
         # Try groups both without a fleet and with one.
-        for sailing in range(min(self.moves, kind != "inland") + 1):
+        most_fleets = 0 if kind == "inland" else min(self.moves, 1)
+        fewest_armies = 0 if own.armies else 1
+        for sailing in range(most_fleets + 1):
             can_land = kind != "overseas" or own.fleets + sailing > 0
-            for marching in range(not own.armies, (self.moves - sailing) * can_land + 1):
+            most_armies = self.moves - sailing if can_land else 0
+            for marching in range(fewest_armies, most_armies + 1):
                 yield fleets[:sailing] + armies[:marching]
 
     def _chance(self, theatre: str, target: str, levies: list[Levy]) -> float:
         own, enemy = self.board[theatre][self.me], self.board[theatre][target]
         marching = sum(levy.force == "army" for levy in levies)
         fleets = own.fleets + len(levies) - marching
-        support = (fleets > enemy.fleets) - (fleets < enemy.fleets)
-        lead = own.armies + marching - enemy.armies + support * self.rules.combat.naval_support
+        lead = own.armies + marching - enemy.armies
+        if fleets > enemy.fleets:
+            lead += self.rules.combat.naval_support
+        elif fleets < enemy.fleets:
+            lead -= self.rules.combat.naval_support
         return self.rules.combat.chance(lead)
 
     def _guard_worth(self, place: str, guards: int) -> float:

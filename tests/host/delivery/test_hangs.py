@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from pbem.host.outgoing.tries import failed_tries
-from pbem.host.outgoing.undelivered import drawing_together
+from pbem.host.outgoing.undelivered import batch_hang_topic
 from pbem.host.site.site import open_site
 from tests.support.delivery import later, troubles
 from tests.support.site import GM, address_of, text_of
@@ -86,7 +86,7 @@ def test_a_map_painted_early_counts_as_a_try_if_it_kills_pbem(site, embedded):
     # The first death must be counted, so that the other reports are drawn one by one.
     assert subprocess.run(tick).returncode == -signal.SIGKILL
     with open_site(site.folder, write=False) as opened:
-        assert failed_tries(opened, drawing_together("g")) == 1
+        assert failed_tries(opened, batch_hang_topic("g")) == 1
 
 
 def test_maps_painted_early_go_to_their_own_readers(site, embedded, monkeypatch):
@@ -101,7 +101,7 @@ def test_maps_painted_early_go_to_their_own_readers(site, embedded, monkeypatch)
         (image,) = (part for part in report.walk() if part.get_content_type() == "image/png")
         assert image.get_content() == f"g-{player}-0".encode()
     with open_site(site.folder, write=False) as opened:
-        assert failed_tries(opened, drawing_together("g")) == 0
+        assert failed_tries(opened, batch_hang_topic("g")) == 0
 
 
 def test_a_painter_that_never_ends_is_not_waited_for(games, monkeypatch):

@@ -19,7 +19,7 @@ def _handle(request: OpenRequest) -> None:
     by_owner = sent = False
     if game and player:
         by_owner = bool(incoming.registered(player)) and incoming.standing != "doubtful"
-        if by_owner or incoming.may_trouble_a_player():
+        if by_owner or incoming.may_mail_another_player():
             sent = reset_password(site, game, player, by_owner=by_owner, thread=incoming.thread)
     incoming.log(f"#reset: a new password was {'sent' if sent else 'not sent'}")
     # A stranger gets this answer whether or not the seat exists, and so cannot learn who plays.

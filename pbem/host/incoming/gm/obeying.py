@@ -91,7 +91,7 @@ def _do_or_hold(
         elif not (held or is_grave) and (command.verb == "status" or not has_failed):
             results.append(_do(desk, command))
         # Only the first held command gets a trial run, as later commands may depend on it.
-        elif failure := _refusal_to_hold(desk, command, is_tried=is_grave and not held):
+        elif failure := _check_before_confirming(desk, command, is_tried=is_grave and not held):
             results.append(failure)
             has_failed |= is_grave
         elif has_failed:
@@ -119,7 +119,7 @@ def _require_allowed(desk: Desk, command: Command) -> None:
         raise Refusal("gm_plays")
 
 
-def _refusal_to_hold(desk: Desk, command: Command, *, is_tried: bool) -> Result | None:
+def _check_before_confirming(desk: Desk, command: Command, *, is_tried: bool) -> Result | None:
     """Checks a command before asking the GM to confirm it. Returns None if it should work."""
     verb = VERBS[command.verb]
     try:
@@ -164,7 +164,7 @@ def _answer(
     )
 
 
-def _stamp(desk: Desk) -> str:
+def _fingerprint(desk: Desk) -> str:
     """Returns a fingerprint of the game. Any turn, edit, rollback or restore changes it."""
     store, game = desk.site.store, desk.game
     entries, restored = store.history.count(game.name), memos.RESTORED.get(store)
@@ -179,7 +179,7 @@ def _hold(desk: Desk, commands: Sequence[Command], fingerprint: str) -> str:
         game=desk.name,
         address=desk.address,
         commands=json.encode(commands).decode(),
-        stamp=_stamp(desk),
+        stamp=_fingerprint(desk),
         expires=site.now + timedelta(days=_DAYS_TO_REPLY),
     )
     site.store.gms.hold(held)
@@ -210,7 +210,7 @@ def _carry_out(site: Site, held: HeldCommands, directives: Table) -> None:
     desk = Desk(site, held.game, held.address, directives)
     with site.transaction():
         site.store.gms.forget(held)
-        if held.stamp != _stamp(desk):  # the game has changed since the commands were sent
+        if held.stamp != _fingerprint(desk):  # the game has changed since the commands were sent
             refuse_reply(desk, Refusal("gm_stale"), held.thread)
             return
         site.log(f"{held.game}: {held.address} confirmed commands by mail.")

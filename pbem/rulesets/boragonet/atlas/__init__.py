@@ -43,7 +43,7 @@ def choices(view: View) -> Choices:
             for verb in ("MOVE", "ADVANCE")
         ]
         routes.append(tree)
-        options = [*_stays(unit), *_attacks(view, turn, unit), *_meetings(turn, unit)]
+        options = [*_stays(unit), *_attacks(view, turn, unit), *_board_or_reinforce(turn, unit)]
         units[piece_id(unit)] = Menu(options=options, journeys=journeys, idle=is_idle)
     cities = cities_of(view.cities, view.me.handle)
     return Choices(
@@ -81,7 +81,7 @@ def _attacks(view: View, turn: Turn, unit: Unit) -> Iterator[Option]:
             )
 
 
-def _meetings(turn: Turn, unit: Unit) -> Iterator[Option]:
+def _board_or_reinforce(turn: Turn, unit: Unit) -> Iterator[Option]:
     """Yields the atlas's BOARD and REINFORCE options for the unit."""
     for other in turn.state.commanders[unit.owner].units:
         if distance(unit.at, other.at) > _NEAR:

@@ -99,7 +99,8 @@ def _penalty(staff: Staff, city: City, sent: int) -> int:
     if city.owner == NEUTRAL:
         return _NEUTRAL_ALREADY_CLAIMED * sent
     if city in staff.threatened:
-        return _EACH_DEFENDER_SENT * (sent + (city.at in staff.friends))
+        defenders = sent + 1 if city.at in staff.friends else sent
+        return _EACH_DEFENDER_SENT * defenders
     return _ENEMY_HELD + _EACH_ATTACKER_TOO_MANY * max(sent - _ASSAULT_SIZE, 0)
 
 

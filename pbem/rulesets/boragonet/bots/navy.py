@@ -87,12 +87,11 @@ def _raid(staff: Staff, ship: Piece, raided: list[City]) -> None:
     ports = [city for city in staff.targets if sea.joins(ship.at, city.at)]
     if not ports:
         return
-    port = min(
-        ports,
-        key=lambda city: (
-            city.at in staff.enemies or city in raided,
-            (sea.towards((city.at,)).distance(ship.at) or 0) + _OWNED * (city.owner != NEUTRAL),
-        ),
-    )
+
+    def effort(city: City) -> int:
+        voyage = sea.towards((city.at,)).distance(ship.at) or 0
+        return voyage if city.owner == NEUTRAL else voyage + _OWNED
+
+    port = min(ports, key=lambda city: (city.at in staff.enemies or city in raided, effort(city)))
     raided.append(port)
     staff.order(ship, f"ADVANCE {ship.label} TO {port.name}")

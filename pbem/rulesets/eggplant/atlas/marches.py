@@ -131,7 +131,9 @@ class Marches:
     def _odds_of(self, army: Army, place: Place, turn: int, *joiners: Character) -> Reason:
         key, foes = (army.id, place, bool(joiners)), self._foes[place]
         if key not in self._odds:
-            self._odds[key] = self._encounters.if_it_goes(self._turn, army, place, foes, *joiners)
+            self._odds[key] = self._encounters.odds_if_attacking(
+                self._turn, army, place, foes, *joiners
+            )
         odds = self._odds[key]
         return Reason(odds.code, odds.facts | {"turn": turn})
 

@@ -91,12 +91,12 @@ def _recruits(trial: Trial, at: Place, new_army: str) -> Iterator[Option]:
     # Naming the new army lets the player give it orders in the turn when it appears.
     for option in land:
         yield structs.replace(option, order=f"{option.order} INTO {new_army}", group=group)
-    if _is_manned(trial, at):
+    if _has_standing_army(trial, at):
         yield from land
     yield from (option for option in recruits if option not in land)
 
 
-def _is_manned(trial: Trial, at: Place) -> bool:
+def _has_standing_army(trial: Trial, at: Place) -> bool:
     """Whether the town has a land army that is staying there, for recruits to join."""
     elements = trial.view.rules.troops.elements
     return any(

@@ -127,13 +127,15 @@ class Ending:
         lost, remainder = divmod(stack.count * self.casualties, 100)
         # A roll settles any fraction: a loss of 2.3 has a 30% chance of becoming 3.
         d100 = dice.die(100) if remainder else None
+        if d100 is not None and d100 <= remainder:
+            lost += 1
         return StackRecord(
             name=stack.design.name,
             count=stack.count,
             ts=stack.ts,
             classes=stack.element.classes if stack.has_class else (),
             kept=strength.kept(self.fighter.rules.strength, stack, dark),
-            lost=lost + (d100 is not None and d100 <= remainder),
+            lost=lost,
             d100=d100,
             drowned=0,
         )

@@ -60,7 +60,8 @@ def _negotiate(mind: Mind, envoy: Character) -> None:
     ]
     if envoy.at in towns:
         bribe = min(mind.me.treasury // (2 * _BRIBE), 2) * _BRIBE
-        mind.say(f"NEGOTIATE {envoy.id} BY Diplomacy" + f" WITH {bribe}" * bool(bribe))
+        order = f"NEGOTIATE {envoy.id} BY Diplomacy"
+        mind.say(f"{order} WITH {bribe}" if bribe else order)
     elif not envoy.route or envoy.route[-1] not in towns:
         if route := mind.way_to(envoy, towns, reach=12):
             mind.march(envoy, route)

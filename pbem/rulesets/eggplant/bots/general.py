@@ -53,8 +53,15 @@ def _claim_land(mind: Mind, pioneer: OwnArmy, spoken_for: set[Place]) -> None:
             region.owner and mind.view.knows.last_seen[place] == mind.view.turn
         ):
             continue
-        worth = 2 * (food > 12) + 6 * (region.terrain in wanted) + 8 * bool(mine_for(mind, place))
-        worth += 4 * len(region.buildings) + 20 * bool(region.town)
+        worth = 4 * len(region.buildings)
+        if food > 12:
+            worth += 2
+        if region.terrain in wanted:
+            worth += 6
+        if mine_for(mind, place):
+            worth += 8
+        if region.town:
+            worth += 20
         if worth:
             route = route_to(place)
             burn = (

@@ -173,7 +173,7 @@ class Mind:
                 foreign = self.regions[place].owner not in ("", self.me.id)
                 merit = 30 + 2 * len(unknown) + 12 * foreign - 2 * len(route) + self.dice.die(4)
                 merit -= self._off_centre(place)
-                best = max(best, (merit, [*route, *self._into(unit, place, unknown)]))
+                best = max(best, (merit, [*route, *self._step_into_unknown(unit, place, unknown)]))
                 weighed += 1
                 if weighed == _FRONTIERS_WEIGHED:
                     break
@@ -196,7 +196,7 @@ class Mind:
         x, y = hex_of(place)
         return 0 <= x < self.view.width and 0 <= y < self.view.height
 
-    def _into(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
+    def _step_into_unknown(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
         """Returns one more step, from `edge` into an unexplored place, or [] if none is needed."""
         # On the surface, an army sees neighbouring regions without entering them.
         blind = [place for place in unknown if is_underground(place) or is_underground(edge)]

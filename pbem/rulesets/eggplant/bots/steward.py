@@ -196,7 +196,8 @@ class Steward:
         foot = Design(self.foot, self.foot)
         roaming = [army for army in mind.threats if not mind.regions[army.at].ruin]
         near = sum(army.ts for army in roaming if distance(army.at, capital) <= 5)
-        wanted = max(near // 5, 7 if mind.enemies else 2 * (mind.view.turn > 4))
+        in_peace = 2 if mind.view.turn > 4 else 0
+        wanted = max(near // 5, 7 if mind.enemies else in_peace)
         guard = self.me.armies.get(GUARD)
         if not guard or guard.at == capital:
             have = self._queued(GUARD) + sum(

@@ -111,11 +111,10 @@ def _label(name: str, about: str) -> str:
 
 
 def _describe_total(rules: Rules, sheet: Sheet) -> str:
-    parts = [
-        f"{_label(name, about)}{f' {level}' * (rules.traits[name].levels != 'none')} "
-        f"[{price(rules, name, about, level)}]"
-        for name, about, level in sheet.traits
-    ]
+    parts = []
+    for name, about, level in sheet.traits:
+        shown_level = "" if rules.traits[name].levels == "none" else f" {level}"
+        parts.append(f"{_label(name, about)}{shown_level} [{price(rules, name, about, level)}]")
     parts += [f"{what} [{points}]" for what, points in sheet.spent.items()]
     total = points_of(rules, sheet) + sum(sheet.spent.values())
     bought = ", ".join(parts) or "nothing"

@@ -37,7 +37,7 @@ class Encounters:
         self.unseen: set[Place] = set()  # the regions that were guessed at
         self.uncertain: set[Place] = set()  # those, and the battlefields
 
-    def fill_in_the_way(self, turn: Turn) -> None:
+    def add_what_lies_ahead(self, turn: Turn) -> None:
         """Adds to the forecast the regions and foreign armies that lie on the units' routes."""
         furthest = max(turn.rules.movement.speeds.values()) + 1
         for unit in units_of(self._me):
@@ -83,7 +83,7 @@ class Encounters:
                 turn.remove_army(army)
         return fighters
 
-    def if_it_goes(
+    def odds_if_attacking(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
         """Forecasts the odds if the army attacked `foes` alone, with `joiners` as extra officers.
@@ -136,7 +136,8 @@ class Encounters:
         we_defend = defender is camps[0]
         attacker, holder = reversed(parties) if we_defend else parties
         battles = battles_between(turn.rules, attacker, holder, ground, Dice(b"forecast", place))
-        wins = (battle.sides[we_defend].fate == "wins" for battle in battles)
+        our_side = 1 if we_defend else 0
+        wins = (battle.sides[our_side].fate == "wins" for battle in battles)
         results = list(islice(wins, _FEW))
         if len(set(results)) > 1:
             results += islice(wins, _MANY - _FEW)

@@ -128,7 +128,7 @@ class _Future:
         """Plays the rest of the turn: movement, battles and claims (steps 9 to 11)."""
         turn = self.turn
         turn.factions, turn.notices = [self.me], []
-        self.encounters.fill_in_the_way(turn)
+        self.encounters.add_what_lies_ahead(turn)
         movement.move_other_troops(turn)  # as nobody else moves, step 9 need not go first
         agendas.arrive(turn)
         organising.organise(turn, last_chance=True)

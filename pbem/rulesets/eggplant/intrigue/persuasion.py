@@ -64,7 +64,8 @@ def negotiate(turn: Turn, envoy: Character, order: orders.Negotiate) -> None:
     place, town = envoy.at, turn.regions[envoy.at].town
     assert town
     contest = persuade(turn, envoy, order, town.race, rules.town_will)
-    wins: int | None = (faction.talks.get(place) or 0) + (contest.margin > 0)
+    wins_before = faction.talks.get(place) or 0
+    wins: int | None = wins_before + 1 if contest.margin > 0 else wins_before
     if contest.first.verdict == "critical failure":
         # The town will never talk to this faction again.
         wins = None

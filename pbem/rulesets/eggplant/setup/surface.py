@@ -32,7 +32,7 @@ def _require_terrains(rules: Rules) -> None:
 def make_surface(rules: Rules, dice: Dice, width: int, height: int) -> Terrains:
     _require_terrains(rules)
     world = rules.world
-    elevation = _field(dice("elevation"), width, height, scale=5)
+    elevation = _noise(dice("elevation"), width, height, scale=5)
     for x, y in elevation:  # the land falls away at the edges of the map
         elevation[x, y] -= 250 * max(3 - min(x, y, width - 1 - x, height - 1 - y), 0)
     lowest_first = sorted(elevation, key=elevation.__getitem__)
@@ -40,14 +40,14 @@ def make_surface(rules: Rules, dice: Dice, width: int, height: int) -> Terrains:
     water, dry = lowest_first[:sea_level], lowest_first[sea_level:]
 
     terrains = dict.fromkeys(elevation, PLAINS)
-    roughness = _field(dice("roughness"), width, height, scale=3)
+    roughness = _noise(dice("roughness"), width, height, scale=3)
     rough_first = sorted(dry, key=lambda at: -2 * roughness[at] - elevation[at])
     mountains = len(dry) * world.mountain_percent // 100
     hills = mountains + len(dry) * world.hill_percent // 100
     terrains |= dict.fromkeys(rough_first[:mountains], MOUNTAIN)
     terrains |= dict.fromkeys(rough_first[mountains:hills], HILL)
 
-    rain = _field(dice("rain"), width, height, scale=4)
+    rain = _noise(dice("rain"), width, height, scale=4)
     wet_first = sorted(rough_first[hills:], key=lambda at: -rain[at])
     woods, deserts = (
         len(dry) * share // 100 for share in (world.wooded_percent, world.desert_percent)
@@ -66,7 +66,7 @@ def make_surface(rules: Rules, dice: Dice, width: int, height: int) -> Terrains:
     return terrains
 
 
-def _field(dice: Stream, width: int, height: int, scale: int) -> dict[Hex, int]:
+def _noise(dice: Stream, width: int, height: int, scale: int) -> dict[Hex, int]:
     """Returns smooth random noise: a value for each hex, in hills about `scale` hexes wide."""
     corners = [
         [dice.die(1000) for _ in range(height // scale + 2)] for _ in range(width // scale + 2)

@@ -30,7 +30,7 @@ def begin_turn(turn: Turn) -> None:
         faction.kept_orders = []
 
 
-def read_long_names(turn: Turn, faction: Faction) -> None:
+def rejoin_names_with_then(turn: Turn, faction: Faction) -> None:
     """Rejoins names that contain the word "then", such as "Wait Then Scout".
 
     The parser takes that word for the keyword THEN, and splits the order in two.

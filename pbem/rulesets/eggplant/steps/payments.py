@@ -23,7 +23,7 @@ def pay_for_queue(turn: Turn, faction: Faction) -> None:
         work.held_up = what_it_lacks(turn, faction, work)
         if work.held_up or work.ready == work.count:
             continue
-        limits = founders if is_founding(turn, faction, work) else _payer(work, room)
+        limits = founders if is_founding(turn, faction, work) else _limits_of_payer(work, room)
         if limits is None:
             work.held_up = because("needs_a_town")
         elif work.kind == "character" and hired >= rules.economy.characters_a_turn:
@@ -34,7 +34,7 @@ def pay_for_queue(turn: Turn, faction: Faction) -> None:
                 hired += work.ready
 
 
-def _payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
+def _limits_of_payer(work: Work, room: dict[Place, Limits]) -> Limits | None:
     """Finds the town that pays for a queued item, and returns what it may still spend."""
     # A town pays for its own work. Elsewhere, the order may name the town that pays.
     if work.at in room or work.payer in room:

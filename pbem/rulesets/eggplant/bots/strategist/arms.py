@@ -43,12 +43,13 @@ def wanted(now: Situation, purse: Purse, town: Place) -> list[tuple[str, int]]:
     lacking = theirs["Cv"] // 2 + 1 - ours["Cv"] - ours["counters Cv"]
     if theirs["Cv"] and lacking > 0 and can_raise(now, _PIKES, town):
         orders.append((_PIKES, ceil(lacking / max(table.elements[_PIKES].ts, 1))))
-    kinds = (
-        ["Nav"] if now.me.habitat == "aquatic" else [*_LAND_CLASSES, *["Nav"] * bool(theirs["Nav"])]
-    )
+    kinds = [] if now.me.habitat == "aquatic" else [*_LAND_CLASSES]
+    if now.me.habitat == "aquatic" or theirs["Nav"]:
+        kinds.append("Nav")
+    if_unopposed = 4 if now.view.turn > OPENING else 1
     for kind in kinds[: 1 + total // _TS_PER_CLASS]:
         opposed = theirs[kind] + theirs[f"counters {kind}"]
-        enough = _FULL_SUPERIORITY * opposed if opposed else 1 + 3 * (now.view.turn > OPENING)
+        enough = _FULL_SUPERIORITY * opposed if opposed else if_unopposed
         budget = now.weights.arms_share * purse.upkeep / (3 if kind == "Rec" else 1)
         if ours[kind] < enough and (name := _cheapest(now, purse, town, kind, enough - ours[kind])):
             element = table.elements[name]
@@ -65,7 +66,7 @@ def _strongest_rival(now: Situation) -> list[tuple[Element, int]]:
     seen = [*knows.armies, *(last.army for last in knows.out_of_sight)]
     rivals = [army for army in seen if army.owner not in (*WILD, *now.allies)]
     # An enemy's army counts double.
-    army = max(rivals, key=lambda army: army.ts * (1 + (army.owner in now.enemies)), default=None)
+    army = max(rivals, key=lambda a: 2 * a.ts if a.owner in now.enemies else a.ts, default=None)
     return (
         [(elements[t.element], elements[t.element].ts * t.count) for t in army.troops]
         if army

@@ -194,7 +194,7 @@ class Appraisal:
         usual = now.rules.world.garrisons.get("water" if now.medium(town) == "water" else "land")
         troops = tuple(SeenTroops(name, name, most) for name, (_, most) in (usual or {}).items())
         if owner:
-            ts = self.weights.unseen_garrison * (1 + (ACADEMY in now.regions[town].buildings))
+            ts = self.weights.unseen_garrison * (2 if ACADEMY in now.regions[town].buildings else 1)
             return SeenArmy(owner, "", town, ts, troops)
         ts = sum(now.rules.troops.elements[t.element].ts * t.count for t in troops)
         return SeenArmy(GARRISON, "", town, ts, troops)
@@ -207,7 +207,9 @@ class Appraisal:
             return 0
         strongest = max(invaders, key=lambda army: army.ts)
         warning = max(ceil(distance(strongest.at, town) / A_MARCH), 1)
-        turns_late = max(ceil(turns) - warning - (strongest.owner in now.strangers), 0)
+        if strongest.owner in now.strangers:  # it must declare war first
+            warning += 1
+        turns_late = max(ceil(turns) - warning, 0)
         if turns_late > 1:
             return 0
         enemy, ground = odds.seen_party(now, invaders), odds.ground_at(now, town, walls=True)
@@ -268,4 +270,4 @@ def town_worth(now: Situation, town: Place) -> float:
     is_capital = town == now.me.capital or ACADEMY in now.regions[town].buildings
     # The bot's last town is worth double. So is any town once the bot has none.
     is_last_hope = now.towns in ([], [town])
-    return (now.weights.capital_worth if is_capital else 1) * (1 + is_last_hope)
+    return (now.weights.capital_worth if is_capital else 1) * (2 if is_last_hope else 1)

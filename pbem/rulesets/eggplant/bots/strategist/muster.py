@@ -136,7 +136,8 @@ def _mustering_town(now: Situation) -> Place:
     doomed = {at for at in towns if at != front and now.invaders_near(at, A_MARCH)}
 
     def remoteness(town: Place) -> int:
-        has_a_school = ACADEMY in now.regions[town].buildings
-        return distance(town, front) - 3 * has_a_school + 20 * (town in doomed)
+        for_a_school = 3 if ACADEMY in now.regions[town].buildings else 0
+        for_danger = 20 if town in doomed else 0
+        return distance(town, front) - for_a_school + for_danger
 
     return min(native or towns, key=remoteness, default="")

@@ -22,9 +22,12 @@ def _food(now: Situation) -> int:
 def sources_wanted(now: Situation) -> list[str]:
     """The buildings that the bot needs for food and common resources, most pressing first."""
     staples = sorted(("Lumber Mill", "Quarry"), key=lambda name: now.buildings[name])
-    most = min(now.weights.sources + (now.me.habitat == "aquatic"), 1 + now.view.turn // 6)
-    wanted = ["Farm"] * (_food(now) < _WELL_FED) + [n for n in staples if now.buildings[n] < most]
-    wanted += ["Iron Mine"] * (not now.buildings["Iron Mine"])
+    extra = 1 if now.me.habitat == "aquatic" else 0
+    most = min(now.weights.sources + extra, 1 + now.view.turn // 6)
+    wanted = ["Farm"] if _food(now) < _WELL_FED else []
+    wanted += [name for name in staples if now.buildings[name] < most]
+    if not now.buildings["Iron Mine"]:
+        wanted.append("Iron Mine")
     return [name for name in wanted if name in now.rules.buildings]
 
 
@@ -105,11 +108,12 @@ class _Survey:
             return 0
         if region.town:
             return _EMPTY_TOWN if region.owner and place not in now.armies_at else 0
-        worth = len(region.buildings) * _SOURCE + _MINE * bool(mine_for(now, place))
+        worth = len(region.buildings) * _SOURCE + (_MINE if mine_for(now, place) else 0)
         from_town = min((distance(place, town) for town in now.towns), default=0)
         if from_town > _REGIONS_AFIELD:
             return worth / 2
-        worth += _SOURCE * (region.terrain in self.terrains)
+        if region.terrain in self.terrains:
+            worth += _SOURCE
         if self.needs_site and is_town_site(now, place):
             worth += _TOWN_SITE * min(remoteness(now, place), 8) / 8
         if self.can_feed_more and place not in self.watched and not is_underground(place):

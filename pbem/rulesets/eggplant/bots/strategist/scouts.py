@@ -116,7 +116,7 @@ def _shadow(now: Situation, explorer: Character, watched: set[str]) -> bool:
     return route is not None
 
 
-def _stalest(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
+def _best_place_to_visit(now: Situation, roads: Roads, towns: Mapping[Place, Place]) -> Place:
     """Picks a place from which to scout or rob a town, or returns "" if none is in reach."""
     best, choice = 0.0, ""
     for place, turns in roads.within(now.weights.horizon) if towns else ():
@@ -139,7 +139,7 @@ def _visit_a_town(now: Situation, explorer: Character, watched: set[str]) -> boo
         for gate in around(town)
     }
     roads = roads_of(now, explorer)
-    if gate := _stalest(now, roads, gates):
+    if gate := _best_place_to_visit(now, roads, gates):
         watched.add(gates[gate])
         now.march(explorer, roads.route_to(gate))
     return bool(gate)
@@ -159,7 +159,7 @@ def steal(now: Situation, spy: Character, appetite: Mapping[str, float], robbed:
         now.say(f"STEAL {spy.id} MONEY")
     else:
         roads = roads_of(now, spy)
-        town = _stalest(now, roads, towns)
+        town = _best_place_to_visit(now, roads, towns)
         robbed.add(town)
         now.march(spy, roads.route_to(town) if town else way_to(now, spy, now.towns) or [])
 

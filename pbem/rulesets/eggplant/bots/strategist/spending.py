@@ -81,7 +81,7 @@ def _provide_essentials(now: Situation, purse: Purse, field: int) -> None:
     if not now.buildings[ACADEMY]:
         purse.build(ACADEMY, now.me.capital, credit=purse.income)
     purse.hire("Explorer", 2)
-    purse.hire("Leader", 1 + bool(towns_to_court(now)))
+    purse.hire("Leader", 2 if towns_to_court(now) else 1)
 
 
 def _is_safe(now: Situation, place: Place) -> bool:
