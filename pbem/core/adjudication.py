@@ -50,9 +50,10 @@ def rehearse(
     player: str,
     orders: Sequence[Order],
 ) -> list[Problem]:
-    """Finds the problems in one player's orders, by trying them in a turn of their own.
+    """Runs a trial turn with only one player's orders, and returns their problems.
 
-    `begin` makes that turn. It must use only what the player can see, or a secret could leak.
+    `begin` sets up the trial turn. It must use only what the player can see, or a secret could
+    leak.
     """
     return play_alone(begin, steps, player, orders)[1]
 

@@ -44,7 +44,7 @@ def failures(bounce: Message) -> tuple[Failure, ...]:
 
 
 def _statuses(bounce: Message, notice: str) -> list[tuple[str, str]]:
-    """Lists a bounce's failures. Each is a text that names the recipients, and a status.
+    """Lists a bounce's failures, each as (text that names the recipients, status).
 
     The status is "" if the bounce gives none.
     """

@@ -200,9 +200,10 @@ def _end_of_unmarked_quote(lines: Sequence[Line], start: int) -> int:
 
 
 def attribution_length(lines: Sequence[str], marks_follow: bool) -> int:
-    """Counts the lines of an "On Monday, X wrote:" at the end of `lines`, or returns 0.
+    """Counts how many of the last lines form a heading such as "On Monday, X wrote:".
 
-    Set `marks_follow` if the mail's next line starts with a quote mark, such as ">".
+    Returns 0 if there is no such heading. Set `marks_follow` if the mail's next line starts with a
+    quote mark, such as ">".
     """
     colon = lines[-1].endswith((":", "："))
     if not (colon or marks_follow):

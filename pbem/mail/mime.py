@@ -94,9 +94,9 @@ def text_of(part: Message) -> str:
 
 
 def readings(message: Message) -> tuple[tuple[Line, ...], ...]:
-    """Returns the lines of the body, once for its HTML and once for its plain text.
+    """Returns each version of the body as lines: the HTML first, then the plain text.
 
-    If the two are the same, it returns only one.
+    A version is left out if it is missing, has no words, or is the same as the first.
     """
     has_both = any(part.get_content_type() == "multipart/alternative" for part in message.walk())
     prefer_html = [True, False] if has_both else [True]

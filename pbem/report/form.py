@@ -28,9 +28,9 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Lets a template say where in the order form to list some of the repeating orders.
+    """Marks where the order form should list the repeating orders for the given slots.
 
-    Each argument is a slot, such as a unit's, whose order is to be listed there.
+    Templates call this. A slot names what an order is for, such as a unit.
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 

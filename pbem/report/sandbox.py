@@ -1,4 +1,4 @@
-"""Sets up Jinja so that every value that a template prints is escaped.
+"""Sets up Jinja to escape the values that mail and page templates print.
 
 A value may be a name that a player chose, so it must never turn into an HTML tag or report markup.
 Nor may it turn into a directive, because a reply that quotes it could be obeyed.

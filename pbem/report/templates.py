@@ -195,9 +195,10 @@ class Templates:
         overrides: Path | None = None,
         in_time: Callable[[Callable[[], str]], str] = lambda work: work(),
     ) -> None:
-        """Sets up the templates. `overrides` is the folder that holds the site's own.
+        """Sets up the templates. `overrides` is the folder of the site's own templates.
 
-        Those are rendered through `in_time`, which must raise TimeoutError if one takes too long.
+        The site's templates are rendered through `in_time`, which must raise TimeoutError if one
+        takes too long.
         """
         self._in_time = in_time
         self.ruleset = ruleset
@@ -242,7 +243,10 @@ class Templates:
         return self._with_fallback(lambda library: library.why(reason))
 
     def phrase(self, book: str, key: str, /, **facts: object) -> str:
-        """Renders a short template as one line. It is the entry `key` in the files BOOK*.toml."""
+        """Renders the short template `key` from a phrasebook, as one line.
+
+        `book` names the phrasebook. For example, "events" means the files events*.toml.
+        """
         return oneline(self.render(f"{book}{_ENTRY}{key}", **facts))
 
     def outline(self, book: str, key: str, facts: Mapping[str, object]) -> str:

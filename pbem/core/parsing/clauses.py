@@ -16,7 +16,7 @@ _IN_LISTS = frozenset((",", "and", "&", "+"))
 
 
 class Clause(NamedTuple):
-    """A clause as far as it has been read: the order that it may be, and the values so far."""
+    """A partly read clause: the order pattern being tried, and the values found so far."""
 
     form: Form
     end: int

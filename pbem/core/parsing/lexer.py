@@ -58,7 +58,10 @@ class _Choices:
         raise UnexpectedCharacters(line, at, line=1, column=at + 1)
 
     def _literal_or(self, matched: _Terminal, text: str) -> _Terminal:
-        """Returns the grammar's fixed word for `text` if it has one, and otherwise `matched`."""
+        """Returns the grammar's literal that matches `text`, or `matched` if there is none.
+
+        Only a literal with the same priority as `matched` counts.
+        """
         # A literal such as "x" wins over a pattern such as /[a-z]+/.
         for literal in self._literals:
             if literal.priority == matched.priority and literal.regex.fullmatch(text):

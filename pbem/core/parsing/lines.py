@@ -83,9 +83,9 @@ class Viewpoint(Protocol):
         """The names that the player knows, including any that these orders create."""
 
     def problems(self, orders: Sequence[Order]) -> Mapping[int, str]:
-        """Checks the orders, and returns a dict that has the index of each faulty one.
+        """Checks the orders, and returns {index: reason} for the faulty ones.
 
-        The value is the reason why the order can never work, or "" if it still might.
+        The reason says why the order can never work. It is "" if the order still might work.
         """
 
 

@@ -167,7 +167,7 @@ class OrderParser:
         return next((self._advice[key] for key in keys if key in self._advice), "")
 
     def _parser_after(self, line: str, tokens: int) -> "InteractiveParser":
-        """Returns a new parser that has read the start of the line. `tokens` says how far."""
+        """Returns a new parser that has read the first `tokens` tokens of the line."""
         from lark import Token
 
         parser = self._lark.parse_interactive()

@@ -48,14 +48,15 @@ class Names:
         return list(self._by_kind.get(kind, {}).get(stem(typed), ()))
 
     def spelt(self, word: str) -> list[str]:
-        """Finds the known names that are spelt like `word`, which must be in lower case."""
+        """Finds the known names that equal `word`, ignoring case. Pass `word` in lower case."""
         found = (names.get(stem(word), {}).values() for names in self._by_kind.values())
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Looks up a name that the player typed, and returns the text to use for it in an order.
+        """Looks up what a value means for one unit, such as N for the square north of it.
 
-        The result is a list, because one name may fit several things.
+        `called` is the unit, if any, followed by the value that the player typed. Returns every
+        match, as the text to use in an order.
         """
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
@@ -200,7 +201,7 @@ class Sentence:
         return []
 
     def _loosely(self, kinds: list[str], words: Phrase) -> list[str]:
-        """Returns the known names for which `words` is a synonym or an abbreviation."""
+        """Returns the known names that `words` may mean, as a synonym or an abbreviation."""
         synonyms, meant = self.wording.synonyms, self._synonyms(words)
         found = [name for kind in kinds for m in meant for name in self._names.exactly(kind, m)]
         if len(words) > 1:

@@ -1,7 +1,7 @@
 """Runs a turn now, or undoes a turn, at the GM's command.
 
-These functions fetch new mail first. The caller passes in `take_mail` for that, since it belongs to
-a higher layer.
+`run_now` and `roll_back_now` handle new mail first. The caller passes in `take_mail`, because the
+code that handles mail is in a higher layer.
 """
 
 from collections.abc import Callable

@@ -1,8 +1,8 @@
 """Chooses which mail to send, and in what order, within the daily limit of messages.
 
-Reports and alerts come first, and room is kept for the reports due in the next 24 hours. The rest
-of the limit is divided among the games, so that a busy game cannot crowd out the others. Most of a
-game's share is for its urgent mail.
+Reports and alerts have first claim, and room is kept for the reports due in the next 24 hours. Each
+game gets a share of the rest for urgent mail and another for other mail, so that a busy game cannot
+crowd out the others.
 """
 
 from collections import Counter
@@ -166,7 +166,10 @@ def _turns_within_a_day(site: Site, game: Game) -> int:
 
 
 def _in_fair_order(due: list[Outgoing], ledger: _Ledger) -> list[Outgoing]:
-    """Sorts mail by priority. Within a priority, it alternates between games and players."""
+    """Sorts mail by priority.
+
+    Within a priority, the games take turns, and so do the players of each game.
+    """
     by_seat, by_game = ledger.by_seat.copy(), ledger.by_game.copy()
     in_game, in_site = {}, {}
     for mail in due:

@@ -40,10 +40,10 @@ Maps = dict[int, Future[bytes | None]]  # that threads have begun to paint, by i
 def draw_together(
     site: Site, mails: list[Outgoing], begun: Maps, following: list[Outgoing]
 ) -> tuple[dict[int, bytes], Maps]:
-    """Renders several reports at once, and starts on the maps for the next batch.
+    """Renders the reports in `mails`, and starts drawing the maps for those in `following`.
 
-    `mails` is this batch and `following` is the next. It returns this batch's messages and the next
-    batch's maps, both keyed by outbox id. Pass those maps back in as `begun`.
+    Returns the finished messages and the unfinished maps, both keyed by outbox id. Pass those maps
+    to the next call as `begun`.
     """
     topic = batch_hang_topic(mails[0].game)
 

@@ -91,7 +91,10 @@ class _Round:
             memos.SENDING_BROKE_OFF.forget(site.store)
 
     def _send_batch(self, batch: list[Outgoing], transport: Transport) -> None:
-        """Sends a batch of mail. Stops early at the per-minute limit, or if a report hangs."""
+        """Sends a batch of mail.
+
+        It stops early at the per-minute limit, or if drawing a group of reports takes too long.
+        """
         batch.sort(key=self._suspicion)
         for place, mail in enumerate(batch):
             self.site.show_progress(f"Sending mail: {len(self.tried)} done")

@@ -129,7 +129,7 @@ class Follower:
             self._outages = 0
 
     def _fault_of_watch(self, site: Site) -> list[str]:
-        """Returns any new warning that we could not watch the mailbox for mail."""
+        """Returns a warning if watching the mailbox has failed since the last call, or []."""
         why, self._watch.fault = self._watch.fault, ""
         # `_heeds_mail` is false if the tick also failed to reach a server. No warning is needed
         # then.

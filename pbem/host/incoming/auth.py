@@ -56,7 +56,7 @@ class Incoming:
         return sorted(seats, key=lambda player: self.message.sender not in player.addresses)
 
     def registered(self, player: Player) -> list[str]:
-        """Returns the player's address that this message came from, in a list, or else []."""
+        """Returns [address] if the message came from one of the player's addresses, else []."""
         return [address for address in player.addresses if same(address, self.message.sender)][:1]
 
     @cached_property
@@ -126,7 +126,7 @@ class Incoming:
     def may_mail_another_player(self) -> bool:
         """Whether this message may cause us to mail a player who did not send it.
 
-        One message may cause only one such mail, so every call after the first returns False.
+        Only the first call for a message can return True. For spam, it always returns False.
         """
         is_first = not self._has_mailed_another_player
         self._has_mailed_another_player = True

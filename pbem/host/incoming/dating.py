@@ -22,9 +22,10 @@ _MOST_REFERENCES = 3
 
 
 def act_when_written(request: Request, action: Callable[[datetime], T]) -> T | None:
-    """Works out when the block was written, and returns `action(that time)`.
+    """Calls `action` with the time when the block was written, and returns its result.
 
-    If the action refuses the block as too old or too late, this tells the sender and returns None.
+    If the action refuses the block because of that time, this tells the sender and returns None.
+    Any other refusal is raised.
     """
     try:
         return action(_when_written(request))
@@ -67,9 +68,9 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """If we refused this block for its date and it has been sent again, returns when we refused.
+    """Returns the time when we sent our refusal, if this block is being sent again.
 
-    Returns None for any other block.
+    Only a refusal because of the block's date counts. Returns None for any other block.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
@@ -82,10 +83,10 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """Corrects the time of a reply whose sender's clock is slow.
+    """Returns when we sent the mail that a reply answers, if the reply is dated earlier.
 
-    A reply cannot be older than the mail that it answers. If its date says that it is, this returns
-    the time when we sent that mail. Otherwise it returns None.
+    Such a date shows that the sender's clock is slow. Returns None for any other date, or if we
+    already have a newer reply to the same mail.
     """
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}
@@ -116,7 +117,10 @@ def _time_sent(request: Request, message_id: str) -> datetime | None:
 
 
 def _message_key(request: Request) -> str:
-    """Returns the message's Message-ID or else its date, to recognise a second delivery."""
+    """Returns a key by which we recognise a message that is delivered twice.
+
+    The key is the Message-ID, or the date if there is no Message-ID.
+    """
     message = request.incoming.message
     return message.message_id or message.written.isoformat()
 

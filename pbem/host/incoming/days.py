@@ -92,9 +92,10 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Splits a holiday's description into (first day, last day, extra days), or returns None.
+    """Reads a holiday's dates as (start, end, days to add), or returns None if it cannot.
 
-    For example, "back Monday" gives (None, Monday, -1), and "3 days" gives (None, None, 3).
+    The days are added to the end: "back Monday" gives (None, Monday, -1). With no end, they are the
+    holiday's length: "3 days" gives (None, None, 3).
     """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):

@@ -73,5 +73,8 @@ class Table(dict[str, Directive[Any]]):
 
 
 def _with_a_letter_dropped(word: str) -> set[str]:
-    """Returns the word, and each way to drop one letter from it: end, nd, ed, en."""
+    """Returns the word, and every spelling of it with one letter missing.
+
+    For example, "end" gives "end", "nd", "ed" and "en".
+    """
     return {word, *(word[:n] + word[n + 1 :] for n in range(len(word)))}

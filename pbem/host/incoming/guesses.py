@@ -1,7 +1,7 @@
 """Counts a seat's wrong passwords, and delays further checks after too many.
 
-There is a separate count, called a lane, for each kind of sender. That way a stranger's guesses
-cannot delay the player's own mail.
+Each kind of sender has a separate count, called a lane. This makes it hard for a stranger's guesses
+to delay the player's own mail.
 """
 
 from datetime import datetime
@@ -30,7 +30,10 @@ def has_spent_extra_guesses(site: Site, lane: Lane) -> bool:
 
 
 def _extra_guesses(site: Site, lane: Lane) -> tuple[datetime, int]:
-    """Returns today's count of guesses beyond the hourly limit, as (start time, count)."""
+    """Counts the lane's guesses beyond the hourly limit. Returns (start time, count).
+
+    The count starts at the first such guess, and resets 24 hours later.
+    """
     extra = memos.EXTRA_GUESSES.get(site.store, ":".join(lane))
     return extra if extra and abs(site.now - extra[0]) < DAY else (site.now, 0)
 

@@ -53,7 +53,10 @@ def check_in_order(site: Site) -> None:
 
 
 def check_before_turn(site: Site, game: str) -> None:
-    """Handles the orders delayed by wrong passwords, so that they count for the coming turn."""
+    """Handles blocks delayed by wrong passwords, so that they count for the coming turn.
+
+    Only the directives in `_BEFORE_A_TURN` are handled, such as orders and votes.
+    """
     from pbem.host.incoming.header import Block  # most ticks have no blocks waiting
 
     waiting = site.store.throttled

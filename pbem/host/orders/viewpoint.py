@@ -53,7 +53,11 @@ class PlayerViewpoint:
 
     @cached_property
     def _earlier(self) -> list[Order]:
-        """Returns the orders that the player has already filed, up to and including this turn."""
+        """Returns the player's filed orders that come before the new block.
+
+        These are the orders for earlier turns that have not yet run. For #amend or #check, this
+        turn's orders are included too.
+        """
         # These matter because the new block may name things that they create, such as a unit.
         turns = range(self._game.next_turn, self._turn)
         blocks = (orders_on_file(self._site, self._game, self._player, turn) for turn in turns)

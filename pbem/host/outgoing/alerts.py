@@ -227,9 +227,10 @@ def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> 
 
 @contextmanager
 def watched(site: Site, topic: Topic) -> Iterator[None]:
-    """A context manager that reports any exception in its block as an alarm to the GM.
+    """A context manager that turns an exception in its block into an alarm for the GM.
 
-    If the block succeeds, that alarm is cleared.
+    A `StoreError` is raised as usual, and a new outage is only logged if a retry is coming. If the
+    block succeeds, the alarm is cleared.
     """
     try:
         yield

@@ -83,7 +83,10 @@ def _remember(site: Site, topic: Topic, bounce: Bounce) -> bool:
 
 
 def review_bounces(site: Site) -> None:
-    """Clears a bounce alarm once mail gets through again, and says what was missed."""
+    """Clears a bounce alarm once mail gets through again, or once the bounce is old.
+
+    If mail got through, the players are told which mail they missed.
+    """
     for key, bounces in memos.BOUNCES.by_name(site.store).items():
         topic, last = Topic.from_key(key), bounces[-1].at
         with suppress(DamagedRow), site.transaction():

@@ -104,9 +104,10 @@ def send(
 
 
 def _merge_with_waiting(site: Site, mail: Outgoing) -> bool:
-    """Adds a letter to one that already waits for the same reader. Returns whether it did.
+    """Adds a letter to an unsent one for the same reader, or discards a repeated refusal.
 
-    A refusal is not added but discarded, if the same refusal is already waiting.
+    A refusal is a repeat if the same one is still unsent. Returns True if the mail was added or
+    discarded.
     """
     is_answer = mail.kind in (Kind.PRESS_SENT, Kind.REFUSED) and mail.thread
     if not (mail.kind == Kind.PRESS or is_answer):

@@ -1,6 +1,6 @@
 """What players do besides giving orders: seats, sign-up, accounts, press and votes.
 
-The actions here take a seat and plain values, never a message. Call them inside a transaction.
-Those that send a reply take `thread`, the Message-IDs of the mail being answered. The text of their
-refusals is in templates/host/refusals-players.toml.
+Call these actions inside a transaction. They take a seat and plain values, never a message. An
+action that sends a reply also takes `thread`, the Message-IDs of the mail that it answers. The text
+of refusals is in templates/host/refusals-*.toml.
 """

@@ -39,9 +39,10 @@ def as_mail(site: Site, game: Game, letter: Relayed, reader: str) -> Draft:
 def with_quotations(
     site: Site, game: Game, author: Player, lines: Sequence[str], quotes: Collection[int]
 ) -> Iterator[str]:
-    """Yields a letter's lines, with "> " before the quoted ones. `quotes` has their indexes.
+    """Yields a letter's lines, with "> " before those whose indexes are in `quotes`.
 
-    Raises a Refusal if a quotation is not from the author's own press or the latest gazette.
+    The author may quote only the latest gazette and letters that they recently received. Any other
+    quotation raises a Refusal.
     """
     letters = site.store.letters.read_by(game.name, author.handle, _MOST_LETTERS)
     articles = site.store.articles.of(game.name, game.turn)  # those of the latest gazette

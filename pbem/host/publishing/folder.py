@@ -25,7 +25,10 @@ class _List(Struct):
 
 class PublicFolder:
     def __init__(self, path: Path, site: str) -> None:
-        """Opens or creates the folder. `site` is our id: another site's folder is refused."""
+        """Opens or creates the folder.
+
+        `site` is this site's id. A folder that belongs to another site is refused.
+        """
         self.path = path
         self.changed = False
         with _errors_worded(path):
@@ -81,7 +84,7 @@ class PublicFolder:
         self.save_list()
 
     def write(self, files: Mapping[str, bytes], stamp: str) -> None:
-        """Writes the files that have changed, and records `stamp` as the version of them all."""
+        """Writes the files that have changed. Records `stamp` for every file, changed or not."""
         # Sorted, so that modification times cannot show which player owns which atlas.
         for name, data in sorted(files.items()):
             target = self.path / name

@@ -16,7 +16,10 @@ CANNOT_LIST = Topic("cannot_list_pages")
 
 
 class Part(NamedTuple):
-    """A group of public files that are drawn together, and again whenever `facts` changes."""
+    """A group of public files that are drawn together.
+
+    They are drawn again whenever `facts` changes.
+    """
 
     names: Sequence[str]  # paths in the published folder
     facts: object  # anything that JSON can hold

@@ -23,7 +23,7 @@ _PRIVATE_FOLDERS = ("games", TEMPLATES_FOLDER, "set-aside")
 
 
 def publish_afresh(site: Site, path: Path) -> list[Game]:
-    """Publishes the pages, and tries again any that were given up because they hung."""
+    """Publishes the pages, including any that we had stopped trying because they hung."""
     for key in memos.TRIES.by_name(site.store):
         if key.startswith(f"{CANNOT_PUBLISH.code}:"):
             memos.TRIES.forget(site.store, key)

@@ -1,7 +1,7 @@
-"""Derives passwords and confirmation codes from the site's secret, instead of at random.
+"""Derives passwords and confirmation codes from the site's secret, not at random.
 
-After a restore from backup, a mail may be handled a second time. This way it produces the same
-password or code as the first time.
+After a restore from backup, a mail may be handled a second time. It must then produce the same
+password or code as before.
 """
 
 import hmac

@@ -77,7 +77,7 @@ class Schedule(Table, frozen=True):
         return first if is_fair else self._firing(first)
 
     def least_notice(self, now: datetime) -> timedelta:
-        """Returns the shortest notice that players must get of an earlier deadline."""
+        """Returns how much warning players must get when a deadline is brought forward."""
         if self.hours is not None:
             return min(_FAIR_NOTICE, timedelta(hours=self.hours))
         previous, first = self._firings_around(now)
@@ -116,9 +116,10 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether a turn is starting so late that the players have too little time for orders.
+    """Whether reports that go out at `now` count as late.
 
-    `opened` is when the turn should have started.
+    The time for orders runs from `opened` to `deadline`. Reports are late after a quarter of that
+    time or one hour, whichever is less.
     """
     return now - opened > _slack(deadline - opened)
 

@@ -77,7 +77,7 @@ def move_period(site: Site, game: Game, opened: datetime, deadline: datetime) ->
 
 
 def hold_for_a_period(site: Site, game: Game) -> None:
-    """Postpones a due turn to the next deadline on its schedule, and counts the delay."""
+    """Postpones a due turn to the next scheduled deadline, and adds 1 to `times_held`."""
     game.times_held += 1
     game.opened = site.now
     game.deadline = read_settings(site, game).schedule.deadline_after(site.now, game.deadline)

@@ -100,7 +100,10 @@ def _put_off_for_each(site: Site, game: Game, players: list[Player], told: list[
 
 
 def _awaits_delay(game: Game, player: Player) -> bool:
-    """Whether the deadline falls in a holiday of the player's that began during this turn."""
+    """Whether the player will be on holiday at the deadline.
+
+    A holiday counts only if it starts after this turn opened.
+    """
     if not (player.away_from and game.opened and game.deadline):
         return False
     return game.opened < player.away_from and player.is_away(game.deadline)

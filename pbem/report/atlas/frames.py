@@ -62,7 +62,10 @@ class Framer:
 
 
 def _survey(picture: Picture, events: Sequence[Event], view: Struct | None) -> Survey:
-    """Makes a basic Survey from the map and the events, if the ruleset cannot make its own."""
+    """Makes a basic Survey from the map and the events.
+
+    It is used for the whole world, and for a player's view if the ruleset makes no Survey.
+    """
     regions: dict[str, Region] = {}
     pieces: dict[str, Piece] = {}
     for layer in picture.layers:

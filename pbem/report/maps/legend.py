@@ -56,9 +56,10 @@ def _busiest(values: list[int], size: int, low: int, high: int) -> int:
 
 
 def close_ups(layer: Layer, viewer: str, columns: int, rows: int) -> Iterator[Window]:
-    """Yields the parts of the map to zoom in on, until they cover all the viewer's pieces.
+    """Yields the parts of the map to zoom in on, busiest first.
 
-    The busiest part comes first.
+    Together they cover all the viewer's pieces except buildings. If there are no such pieces, they
+    cover the tiles in sight.
     """
     whole = bounds(tile.at for tile in layer.tiles)
     spots = (

@@ -52,7 +52,10 @@ class Panel:
         self._canvas = Image.new("RGB", (width + 2 * MARGIN, height + 2 * MARGIN), NIGHT)
 
     def paint(self, frames: Sequence[Window] = ()) -> Image.Image:
-        """Paints the panel. Each area in `frames` gets an outline and its close-up's number."""
+        """Paints the panel.
+
+        `frames` are the areas that have close-ups. Each is outlined and numbered.
+        """
         self._paint_ground()
         self._paint_borders()
         self._paint_walls()

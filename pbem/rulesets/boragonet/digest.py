@@ -49,7 +49,10 @@ class Jam(Struct, frozen=True):
 
 
 class Prize(Struct, frozen=True, order=True):
-    """A neutral city that could be captured, with the nearest unit's distance and number."""
+    """A neutral city that the player could capture.
+
+    `number` is the player's nearest unit, and `hexes` is how far away it is.
+    """
 
     hexes: int
     city: str

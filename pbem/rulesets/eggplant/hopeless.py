@@ -59,10 +59,10 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Checks that the order names a real building, kind of troops or character class.
+    """Returns a `no_such` reason for an unknown building, troop kind or character class.
 
-    If not, it returns a `no_such` reason. The usual check can miss this, because it stops at the
-    first fault that it finds.
+    The usual check stops at its first fault, so a bad place can hide a bad name. Returns None if
+    the name is real, or if no fault in the place could have hidden it.
     """
     rules = view.rules
     match order:

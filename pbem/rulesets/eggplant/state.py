@@ -1,7 +1,7 @@
 """Everything that a game remembers between turns.
 
-A player who sees a Region, Army, Character or Work can read all its fields. So a secret field
-belongs on `State` itself.
+A player's view can hold a whole Region, Army, Character or Work. So put any secret field on `State`
+itself.
 """
 
 from functools import cached_property
@@ -60,9 +60,9 @@ class Stack(Struct, gc=False):
 
 
 class Agenda(Struct, omit_defaults=True, gc=False):
-    """What is left to do of a unit's order that takes several turns.
+    """The unfinished part of a unit's order, when that order takes several turns.
 
-    Such orders are ATTACK, SCOUT, a THEN sequence, and a STUDY that waits for a building.
+    Such orders include ATTACK, SCOUT, a THEN sequence, and a STUDY that waits for a building.
     """
 
     order: str  # as it was given

@@ -94,9 +94,10 @@ class Turn(Adjudication[State]):
         return taken
 
     def obey(self, handlers: Mapping[type[Order], Handler], retry: Collection[str] = ()) -> None:
-        """Carries out the waiting orders. `handlers` has a function for each type of order.
+        """Carries out the waiting orders whose types have a function in `handlers`.
 
-        A handler returns a reason if the order fails.
+        A handler returns a reason if the order fails. If that reason's code is in `retry`, the
+        order keeps waiting instead.
         """
         for faction in self.factions:
             for order in self.take(faction, *handlers):

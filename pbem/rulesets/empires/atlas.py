@@ -26,12 +26,12 @@ def _places(view: View) -> dict[str, str]:
 
 
 def _stack(force: Force, place: str) -> str:
-    """Returns the name of the atlas's count of armies or fleets in a place: "army Home"."""
+    """Returns the atlas's key for the armies or fleets in a place, such as "army Home"."""
     return f"{force} {place}"
 
 
 def _leaving(force: Force, place: str) -> dict[str, int]:
-    """Returns the atlas's counts that go down when one army or fleet leaves a place.
+    """Returns how much to subtract from the atlas's unit counts when a unit leaves a place.
 
     For example, {"army Home": 1} means one army fewer at Home.
     """

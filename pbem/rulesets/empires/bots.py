@@ -77,7 +77,10 @@ class Plan:
         self.taste = {name: 0.9 + dice("taste").die(200) / 1000 for name in names}
 
     def token_worth(self, theatre: str, gainer: str, loser: str) -> float:
-        """Estimates the bot's change in victory points if `gainer` takes a token from `loser`."""
+        """Estimates what the bot gains or loses if `gainer` takes a token from `loser`.
+
+        The result is in victory points, and includes the value of future gold.
+        """
         table, held = self.rules.theatres[theatre], held_in(self.board, theatre)
         after = held | {gainer: held[gainer] + 1, loser: held[loser] - 1}
         vp = self._standing(theatre, after) - self._standing(theatre, held)

@@ -24,7 +24,10 @@ class Turn(Adjudication[State]):
         self._granted: Counter[tuple[str, type[Order]]] = Counter()
 
     def granted(self, power: str, kind: type[Order]) -> int:
-        """Returns a power's total so far this turn for one kind of order, such as units built."""
+        """Returns how much a power has been allowed so far this turn for one kind of order.
+
+        For example, it may be the number of units built.
+        """
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:

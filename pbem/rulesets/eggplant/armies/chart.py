@@ -106,7 +106,7 @@ class Chart(Struct, dict=True):
 
 
 class _GuessedMap(Mapping[Place, Region]):
-    """A faction's map, which gives a guessed region for any place that it has not seen."""
+    """A faction's map, with a guessed region for each unseen place that could exist."""
 
     def __init__(self, chart: Chart, guess: Region) -> None:
         self._chart, self._guess = chart, guess

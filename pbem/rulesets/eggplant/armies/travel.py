@@ -172,7 +172,10 @@ def gait_of(rules: Rules, faction: Faction | None, unit: Army | Character) -> Ga
 
 
 def exits(regions: Mapping[Place, Region], place: Place) -> list[Place]:
-    """Lists the places one step away: N, NE, SE, S, SW and NW, and last through any cave."""
+    """Lists the places that are one step away.
+
+    The order is N, NE, SE, S, SW, NW. If a cave leads to the other level, that place comes last.
+    """
     beside = [there for there in around(place) if there in regions]
     through_cave = regions[place].cave and other_level(place) in regions
     return [*beside, other_level(place)] if through_cave else beside

@@ -151,7 +151,10 @@ class Marches:
         return self._trees[unit.id]
 
     def _grow_tree(self, unit: Unit) -> dict[Place, Step]:
-        """Finds the unit's quickest known route to each place, and returns its last step."""
+        """Finds the unit's quickest known route to each place.
+
+        Returns {place: the last step of the route to it}.
+        """
         regions, gait = self._turn.regions, travel.gait_of(self._turn.rules, self._me, unit)
         closed = self._chart.closed if isinstance(unit, Army) else ()
         # An army's route may end in an enemy's region, but never passes through one.

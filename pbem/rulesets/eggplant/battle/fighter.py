@@ -80,7 +80,7 @@ class Fighter:
         return max((level for race, level in hated.items() if find(race, enemy.peoples)), default=0)
 
     def gain_position(self, enemy: "Fighter", gain: int) -> None:
-        """Improves this side's position bonus by `gain`, first cancelling any of the enemy's."""
+        """Uses `gain` to reduce the enemy's position bonus, and adds the rest to this side's."""
         cancelled = min(gain, enemy.position)
         enemy.position -= cancelled
         self.position += gain - cancelled

@@ -67,7 +67,10 @@ def deploy(troops: TroopRules, rules: Strength, force: Force, ground: Ground) ->
 
 
 def kept(rules: Strength, stack: Stack, dark: bool) -> dict[str, int]:
-    """Lists the stack's penalties by name, each as the percentage of strength that it keeps."""
+    """Returns the percentage of strength that the stack keeps under each of its penalties.
+
+    The keys are the names of the penalties, such as "light".
+    """
     light = {"light": rules.wrong_light} if stack.sees_badly(dark) else {}
     support = {"support": rules.support} if stack.element.support else {}
     return stack.hindrances | light | support

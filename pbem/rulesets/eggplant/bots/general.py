@@ -135,7 +135,10 @@ def _advantage(mind: Mind, host: OwnArmy, place: Place) -> float:
 
 
 def _prizes(mind: Mind) -> dict[Place, int]:
-    """Scores each place worth attacking. The score is how many regions it is worth marching."""
+    """Gives a score to each place that is worth attacking.
+
+    The score is how far an army should be willing to march for it, in regions.
+    """
     me, regions = mind.me, mind.regions
     prizes = {
         at: 4 for at in mind.armies_at if regions[at].ruin and any(a.at == at for a in mind.threats)

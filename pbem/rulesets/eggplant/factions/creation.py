@@ -202,7 +202,7 @@ def _habitat(rules: Rules, sheet: Sheet) -> Habitat:
 
 
 def faults_of_sheet(rules: Rules, text: str) -> list[str]:
-    """Lists the faults in a faction sheet, apart from spending too many points.
+    """Lists the faults in a faction sheet, without checking its point totals.
 
     `text` is a sheet that the GM wrote, or the name of a premade faction.
     """

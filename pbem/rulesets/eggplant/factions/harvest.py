@@ -22,7 +22,10 @@ def _targets(attributes: Attributes) -> dict[str, int]:
 
 
 def expected(attributes: Attributes, turns_ahead: int) -> dict[str, int]:
-    """Estimates the goods that the faction will gather in the turn `turns_ahead` from now."""
+    """Estimates the goods that the faction will gather in one future turn.
+
+    `turns_ahead` is 1 for the next turn.
+    """
     averages = {name: _average_margin(needed) for name, needed in _targets(attributes).items()}
     # Amounts are whole numbers, so an average of 0.5 a turn gives 1, 0, 1, 0 over four turns.
     return {

@@ -86,9 +86,10 @@ class Encounters:
     def odds_if_attacking(
         self, turn: Turn, army: Army, place: Place, foes: Sequence[LastSeen], *joiners: Character
     ) -> Reason:
-        """Forecasts the odds if the army attacked `foes` alone, with `joiners` as extra officers.
+        """Forecasts the odds if the army attacked `foes` with no help from other armies.
 
-        As a side effect, the foes are added to `turn` as armies.
+        `joiners` are extra officers for the army. As a side effect, the foes are added to `turn` as
+        armies.
         """
         enemies = [self._place(turn, seen) for seen in foes]
         return self._odds(turn, place, [army], enemies, *joiners)
@@ -121,7 +122,7 @@ class Encounters:
     ) -> int:
         """Simulates the battle, and returns the first party's chance of winning, in percent.
 
-        Returns -1 if the forecast has run out of time for simulating battles.
+        Returns -1 if that could exceed the forecast's limit on simulated battles.
         """
         work = work_of_a_battle(*parties)
         # One forecast may simulate only so many battles.

@@ -46,9 +46,9 @@ def _risk_discovery(turn: Turn, spy: Character, roll: Roll, host: Faction) -> No
 
 
 def _within_harm_limit(turn: Turn, host: Faction, harm: str, most: int) -> bool:
-    """Counts one more harmful act against the faction `host`, such as a theft.
+    """Counts one more act of the kind `harm`, such as theft, against the faction `host`.
 
-    Returns False if the faction has now suffered more than `most` of them this turn.
+    Returns False if it has now suffered more than `most` acts of that kind this turn.
     """
     turn.harm_suffered[host.id, harm] += 1
     return turn.harm_suffered[host.id, harm] <= most

@@ -125,7 +125,8 @@ def _switch_off_characters(
 ) -> tuple[set[str], set[str]]:
     """Removes the character classes, qualities and abilities that cannot be used.
 
-    Returns two sets of names: the removed classes, and the rest.
+    Returns two sets of removed names. The first has the classes, and the second has the qualities
+    and abilities.
     """
     classes = _drop(
         rules.classes, lambda kind: kind.building in buildings or goods.intersection(kind.resources)

@@ -202,7 +202,10 @@ def find_the_way_again(turn: Turn, faction: Faction, unit: Unit) -> None:
 
 
 def arrive(turn: Turn) -> None:
-    """Step 10. Units that have arrived go on to the steps that take no time, such as CLAIM."""
+    """Step 10 of the turn: units that have arrived carry on with their orders.
+
+    They do only the things that take no time, such as CLAIM.
+    """
     for faction in turn.factions:
         for unit in units_under_orders(faction):
             _end_journey_if_over(turn, faction, unit)
@@ -255,9 +258,10 @@ def _stop(turn: Turn, unit: Unit, why: Reason) -> None:
 
 
 def close_agendas(turn: Turn) -> None:
-    """Ends the turn for each agenda: drops finished steps, and aims each chase anew.
+    """Updates each unit's agenda at the end of the turn.
 
-    Call this after working out what each faction can see.
+    It drops finished steps, and points each ATTACK at where its target is now seen. Call this after
+    working out what each faction can see.
     """
     stop_after_setbacks(turn)
     for faction in turn.factions:

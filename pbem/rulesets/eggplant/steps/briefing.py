@@ -118,7 +118,10 @@ def _assign(turn: Turn, faction: Faction, unit: Unit, action: orders.ForUnit) ->
 
 
 def _add_intent(turn: Turn, faction: Faction, army: Unit, intent: orders.ForUnit) -> Reason | None:
-    """Adds a CLAIM or RAZE, written on its own line, to the end of the army's agenda."""
+    """Makes a CLAIM or RAZE, written on its own line, the last step of the army's agenda.
+
+    If the agenda already ends in a CLAIM or RAZE, the new one replaces it.
+    """
     assert isinstance(intent, orders.Claim | orders.Raze)
     if not (agenda := army.agenda):
         return agendas.begin(turn, faction, army, intent)

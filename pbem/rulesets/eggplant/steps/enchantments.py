@@ -78,7 +78,10 @@ def _bearing(here: Place, there: Place) -> str:
 
 
 def _gap_squared(a: Place, b: Place) -> int:
-    """Returns the squared straight-line distance between two places. The unit is half a hex."""
+    """Returns the square of the straight-line distance between two places.
+
+    The distance is measured in half hexes.
+    """
     (ax, ay), (bx, by) = hex_of(a), hex_of(b)
     # Measuring in half hexes makes the square a whole number.
     return 3 * (ax - bx) ** 2 + (2 * (ay - by) + ax % 2 - bx % 2) ** 2

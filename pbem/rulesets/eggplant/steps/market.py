@@ -47,7 +47,10 @@ def _sell(turn: Turn, faction: Faction, order: orders.Sell, earned: int) -> Reas
 
 
 def _sell_at_falling_prices(turn: Turn, faction: Faction, name: str, most: int) -> tuple[int, int]:
-    """Sells up to `most` units of a good, each at a lower price. Returns (units, money)."""
+    """Sells up to `most` units of a good. Returns (units sold, money earned).
+
+    Each sale lowers the demand, so the price falls as more are sold.
+    """
     sold = money = 0
     demand = faction.demand.get(name, 0)
     while sold < most and (price := selling_price(turn.rules, name, demand - sold)):

@@ -104,9 +104,10 @@ def opens_with_war(turn: Turn, unit: Army | Character, obstacle: Reason) -> bool
 
 
 def _advance(turn: Turn, marches: list[March], rest: list[March]) -> bool:
-    """Moves each unit in `marches` one region further, and halts armies that meet enemies.
+    """Moves the units in `marches` one region on, and halts armies that meet enemies.
 
-    Returns False if all of them had already finished moving.
+    If two enemies would swap places, one waits. Returns False if every unit had already finished
+    moving or been halted.
     """
     marching = [m for m in marches if m.steps and m.unit.key not in turn.pinned]
     if not marching:

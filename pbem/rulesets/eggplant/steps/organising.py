@@ -48,7 +48,8 @@ def carry_out(turn: Turn, faction: Faction, order: orders.ForUnit) -> Reason | N
 def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Reason) -> None:
     """Handles an order that could not be carried out.
 
-    If its unit is still being recruited or hired, the order is kept for later. Otherwise it fails.
+    If its unit is still being recruited or hired, it is kept for later, up to `MOST_KEPT` orders
+    for each faction. Otherwise it fails.
     """
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None

@@ -75,7 +75,7 @@ def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | N
 def _supply(faction: Faction, work: Work, spent: Counter[str]) -> Reason | None:
     """Reserves the resources for one more unit of the work. Returns any shortage.
 
-    The amounts are only added to `spent`. The caller must take them from the stock.
+    It adds the amounts to `spent` and `work.supplied`. The caller must take them from the stock.
     """
     lacking = None
     for name, needed in work.resources.items():

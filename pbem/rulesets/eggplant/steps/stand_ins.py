@@ -83,7 +83,10 @@ def _check_deeds(turn: Turn, deeds: Deeds) -> None:
 
 
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
-    """Yields (unit, order) for each action, CLAIM or RAZE of the player's that has not failed."""
+    """Yields (unit, order) for the player's orders that have not failed.
+
+    Only actions, CLAIM and RAZE are included.
+    """
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)
     for order in {order.text: order for order in given if id(order) not in failed}.values():

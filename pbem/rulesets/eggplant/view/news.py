@@ -155,7 +155,10 @@ class News:
         )
 
     def _is_foreign_news(self, *factions: str) -> bool:
-        """Whether this is news about others: the player knows one of `factions`, but is not one."""
+        """Whether news about `factions` is foreign news to the player.
+
+        The player must know at least one of these factions, and must not be among them.
+        """
         return self._me not in factions and not self._known.isdisjoint(factions)
 
     def _is_loss(self, event: Event) -> bool:

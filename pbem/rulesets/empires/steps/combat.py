@@ -52,7 +52,10 @@ def _clash(
 def _roll(
     turn: Turn, stream: Stream, theatre: str, force: Force, sides: tuple[str, str], supported: str
 ) -> Side:
-    """Rolls one side of a combat: the first power in `sides`. Returns its record."""
+    """Rolls the combat dice for one power, and returns its dice, bonuses and total.
+
+    `sides` is (that power, its enemy).
+    """
     rules = turn.rules.combat
     power, enemy = sides
     dice = stream.die(rules.die), stream.die(rules.die)

@@ -83,9 +83,10 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Names the cheapest troops of class `kind` that the town can raise, or returns "".
+    """Names the best-value troops of class `kind` that the town can raise, or returns "".
 
-    It compares the cost of enough of each to reach the troop strength `ts`.
+    Troops whose resources are in stock come first. It then compares what it would cost to raise and
+    keep enough of them to reach troop strength `ts`.
     """
     prices = {}
     for name, element in now.rules.troops.elements.items():

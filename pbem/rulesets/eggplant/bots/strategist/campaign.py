@@ -77,10 +77,10 @@ def _appoint_commander(now: Situation, army: OwnArmy) -> bool:
 def _leave_a_guard(
     now: Situation, host: OwnArmy, goal: Goal, appetite: Mapping[str, float], taken: set[Place]
 ) -> tuple[OwnArmy, Goal]:
-    """Splits the army, leaving half to guard its town, if the town is threatened.
+    """Leaves half of a land army behind to guard its town, if the town is threatened.
 
-    It does so only if the other half still has a good goal. Returns the army that marches on, and
-    that army's goal.
+    There must be a spare commander, a good chance to hold the town, and a good goal for the other
+    half. Returns the army that marches on, and its goal.
     """
     # Without a guard, a smaller enemy could take each town as soon as the army left.
     spare = [

@@ -101,7 +101,11 @@ def _would_answer_as_ally(rivals: Rivals, rival: str) -> bool:
 
 
 def _punish(rivals: Rivals, settled: set[str]) -> set[str]:
-    """Declares war on any rival who leads the game or has harmed the bot. Returns them."""
+    """Declares war on rivals who dominate the game or have harmed the bot. Returns them.
+
+    Harm counts only if it is recent and serious, the rival is not too strong, and no peace was
+    agreed. Rivals in `settled` are skipped.
+    """
     now, lead = rivals.now, rivals.now.view.domination
     culprits = {
         rival

@@ -66,8 +66,8 @@ class Rivals:
     def would_suit_as_ally(self, rival: str) -> bool:
         """Whether the bot would accept this rival as an ally.
 
-        The bot must have room for another ally. The rival must have a town, but no more than the
-        bot.
+        The rival must have at least one town, and no more towns than the bot has. The bot must have
+        room for another ally, unless the rival is already its partner.
         """
         has_room = rival in self.partners or len(self.partners) < self.weights.most_allies
         return has_room and 0 < self.towns[rival] <= len(self.now.towns)

@@ -10,7 +10,10 @@ from pbem.rulesets.eggplant.state import Character
 
 
 class Roads:
-    """Finds a unit's quickest routes from `start`. A route ends at any place in `stops`."""
+    """Finds a unit's quickest routes from `start`.
+
+    A route may end at a place in `stops`, but never passes through one.
+    """
 
     def __init__(
         self, now: Situation, gait: travel.Gait, start: Place, stops: Collection[Place]
