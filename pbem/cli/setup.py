@@ -83,7 +83,7 @@ def _ask_address(question: str) -> str:
 def _tick_command(folder: Path) -> list[str]:
     """Returns the command that runs a tick, as a list of words.
 
-    It gives pbem's full path, since cron and systemd do not use the shell's PATH.
+    It uses pbem's full path if that is known, since cron and systemd do not use the shell's PATH.
     """
     started = Path(sys.argv[0])
     program = started.absolute() if started.stem == "pbem" else "pbem"

@@ -18,7 +18,10 @@ def damage_topic(game: str) -> Topic:
 
 
 def check_games(site: Site) -> None:
-    """Raises an alarm for each damaged or set-aside game, and resumes repaired games."""
+    """Raises an alarm for each game that is damaged, or whose turn keeps hanging or crashing.
+
+    If a damaged game has been repaired, this clears its alarm.
+    """
     # The tick's other steps never see a damaged game, because the store's lists leave it out.
     damaged = site.store.games.damaged()
     for name, why in damaged.items():
@@ -35,7 +38,10 @@ def check_games(site: Site) -> None:
 
 
 def _take_back(site: Site, name: str) -> None:
-    """Clears a repaired game's alarm, and gives its players a full turn's time to send orders."""
+    """Clears a repaired game's alarm.
+
+    Unless the game is paused or has no deadline, its players get a full turn's time to send orders.
+    """
     with site.transaction():
         game = site.store.games.get(name)
         if game and game.deadline and not game.paused:

@@ -197,7 +197,10 @@ class Mind:
         return 0 <= x < self.view.width and 0 <= y < self.view.height
 
     def _step_into_unknown(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
-        """Returns one more step, from `edge` into an unexplored place, or [] if none is needed."""
+        """Extends a scouting route that ends at `edge` by one step, into an `unknown` place.
+
+        Returns just that step, or [] if the unit can see those places without entering them.
+        """
         # On the surface, an army sees neighbouring regions without entering them.
         blind = [place for place in unknown if is_underground(place) or is_underground(edge)]
         options = blind if isinstance(unit, OwnArmy) else unknown
