@@ -21,7 +21,10 @@ class Fault(Struct, frozen=True):
 
 
 class Note(Struct, frozen=True):
-    """A remark for the sender about how a block was read, such as that a part was ignored."""
+    """A remark that tells the sender how a block was read.
+
+    For example, it may say that some of the text was ignored.
+    """
 
     code: str  # picks the wording in host/reading-notes.txt
     texts: tuple[str, ...] = ()

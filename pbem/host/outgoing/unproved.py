@@ -111,7 +111,7 @@ def _plan_for_player(site: Site, kind: str, asker: Asker) -> _Plan:
     share = f"known:{asker.standing}:{limit.group}:"
     allowance = Allowance(f"{share}{kind}:{canonical(asker.address)}", limit.for_a_player)
     left = left_today(site, allowance)
-    # The shared limit spares an address's first answer of the day, except help and rule books.
+    # An address's first answer of the day skips the shared limit, unless it is help or a rule book.
     if asker.standing != "unproved" or (left == allowance.a_day and limit.group != "help"):
         return _Plan(allowance, left, 0)
     # The From address could be forged, so a limit shared by all players applies too.

@@ -18,9 +18,9 @@ def damage_topic(game: str) -> Topic:
 
 
 def check_games(site: Site) -> None:
-    """Raises an alarm for each game that is damaged, or whose turn keeps hanging or crashing.
+    """Raises an alarm for each damaged game, and clears it once the game is repaired.
 
-    If a damaged game has been repaired, this clears its alarm.
+    It also repeats any open alarm about a turn that keeps hanging or crashing.
     """
     # The tick's other steps never see a damaged game, because the store's lists leave it out.
     damaged = site.store.games.damaged()
@@ -32,12 +32,12 @@ def check_games(site: Site) -> None:
             raise_alarm(site, damage_topic(name), why)
     for topic, why in open_alarms(site).items():
         if topic == damage_topic(topic.game) and topic.game not in damaged:
-            _take_back(site, topic.game)
+            _resume_repaired_game(site, topic.game)
         elif topic == set_aside_topic(topic.game):
             raise_alarm(site, topic, why)
 
 
-def _take_back(site: Site, name: str) -> None:
+def _resume_repaired_game(site: Site, name: str) -> None:
     """Clears a repaired game's alarm.
 
     Unless the game is paused or has no deadline, its players get a full turn's time to send orders.

@@ -197,9 +197,9 @@ class Mind:
         return 0 <= x < self.view.width and 0 <= y < self.view.height
 
     def _step_into_unknown(self, unit: Unit, edge: Place, unknown: list[Place]) -> Route:
-        """Extends a scouting route that ends at `edge` by one step, into an `unknown` place.
+        """Picks a scout's next step, from `edge` into one of the `unknown` places.
 
-        Returns just that step, or [] if the unit can see those places without entering them.
+        Returns it as a one-step route, or [] if the unit can see them all from `edge`.
         """
         # On the surface, an army sees neighbouring regions without entering them.
         blind = [place for place in unknown if is_underground(place) or is_underground(edge)]
