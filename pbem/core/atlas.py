@@ -1,9 +1,8 @@
-"""The records that make up an atlas: the map, what the player knows, and the orders on offer.
+"""The records in an atlas: the map, what the player knows, and the possible orders.
 
-They are sent to the atlas's web page as JSON, with every field present. They are all that the page
-knows of a game.
-A *place* is a tile's coordinates, such as "12,7u": see `Picture.place`. On a map made of cards,
-each card has a place too, but players do not see it.
+The atlas's web page gets only these records, as JSON with every field present. A *place* is a
+tile's coordinates, such as "12,7u" (see `Picture.place`). A map drawn as cards has places too, but
+does not show them.
 """
 
 from collections.abc import Callable, Mapping, Sequence

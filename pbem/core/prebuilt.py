@@ -33,7 +33,10 @@ def file_name(library: str, *sources: str) -> str:
 
 
 def prebuilt_code(library: str, *sources: str) -> CodeType | None:
-    """Loads the code that `library` compiled from `sources` for the wheel, or returns None."""
+    """Loads precompiled code, such as a template, that was shipped in pbem's wheel.
+
+    Returns None if no file matches both `sources` and the installed version of `library`.
+    """
     name = file_name(library, *sources)
     try:
         return SourceFileLoader(name, f"{FOLDER}/{name}").get_code(name)

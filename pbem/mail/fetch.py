@@ -207,7 +207,7 @@ class _Folder:
         return ""
 
     def _forget_deleted(self) -> None:
-        """Forgets any missed messages that are no longer on the server."""
+        """Stops trying to download messages that have been deleted from the server."""
         # Another mail program may delete a message while we are fetching it (RFC 2180, 4.1).
         self.mailbox.refresh()
         listed = set(self._search("UID", f"{min(self._missed)}:{max(self._missed)}"))

@@ -47,9 +47,10 @@ _BAD_MESSAGE = _pattern(
 
 
 def blame_for(reply: str, *, of_recipient: bool) -> Blame:
-    """Classifies a server's refusal by what is to blame, such as "mailbox" for a full one.
+    """Works out why a server refused a mail.
 
-    Set `of_recipient` if the text comes from a bounce, or is the reply to RCPT TO.
+    For example, "Mailbox is full" gives "mailbox". Set `of_recipient` if `reply` comes from a
+    bounce, or is the answer to RCPT TO.
     """
     words = ADDRESS.sub("", reply)
     if _ACCOUNT.search(words):

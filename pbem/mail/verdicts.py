@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     failed: bool = False  # DMARC, so the sender may well be forged
 
     def vouches(self, trusted: str) -> bool:
-        """Whether the verdict says that the sender is genuine, and comes from `trusted`."""
+        """Whether the mail server named `trusted` confirmed that the sender is genuine."""
         return self.passed and self.is_from(trusted)
 
     def is_from(self, trusted: str) -> bool:

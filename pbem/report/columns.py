@@ -34,7 +34,10 @@ def break_line(text: str, first: int, rest: int) -> list[str]:
 
 
 def hanging(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> list[str]:
-    """Wraps a line of text. `first` is the prefix of the first row, and `rest` of the others."""
+    """Wraps a line of text into rows.
+
+    The first row starts with the prefix `first`. Each later row starts with the prefix `rest`.
+    """
     if len(first) + len(text) <= width:
         return [first + text]
     head, *tail = break_line(text, max(width - len(first), 1), max(width - len(rest), 1))

@@ -1,7 +1,7 @@
-"""Sets up Jinja to escape the values that mail and page templates print.
+"""Sets up Jinja to escape the values printed in emails and web pages.
 
-A value may be a name that a player chose, so it must never turn into an HTML tag or report markup.
-Nor may it turn into a directive, because a reply that quotes it could be obeyed.
+Text from a player must never become HTML, report markup or a directive such as `#orders`. If a
+reply quoted such a directive, the host might obey it.
 """
 
 import re

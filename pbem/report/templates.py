@@ -250,7 +250,10 @@ class Templates:
         return oneline(self.render(f"{book}{_ENTRY}{key}", **facts))
 
     def outline(self, book: str, key: str, facts: Mapping[str, object]) -> str:
-        """Like `phrase`, but keeps the line breaks and the outline markup."""
+        """Renders the template `key` from the phrasebook `book`, keeping its line breaks.
+
+        Markup, such as "##" for a section, is left in the text.
+        """
         return self._with_fallback(lambda library: library.render(f"{book}{_ENTRY}{key}", facts))
 
     def unworded(self) -> list[str]:
@@ -264,7 +267,10 @@ class Templates:
 
 
 def prebuild_templates() -> Iterator[tuple[str, str]]:
-    """Compiles the templates for shipping, and yields (file name, text) for each Python file."""
+    """Compiles the templates into Python files that ship with pbem.
+
+    Yields each file as (name, text).
+    """
     from jinja2.meta import find_referenced_templates
 
     home = shipped("templates")

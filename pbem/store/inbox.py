@@ -66,8 +66,8 @@ class Inbox(Queries):
     def of_seat(self, game: str, player: str) -> Iterator[tuple[Received, int]]:
         """Yields (message, turn) for each stored message from this player, oldest first.
 
-        A message counts if it held the player's password. If it was about two turns, it comes
-        twice.
+        Only messages that contained the player's password are included. A message with orders for
+        turns 4 and 5 is yielded once for each turn.
         """
         sql = "SELECT message, turn FROM inbox_seats WHERE game = ? AND player = ? ORDER BY 1, 2"
         for number, turn in self.db.rows(sql, game, player):

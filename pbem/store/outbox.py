@@ -138,7 +138,10 @@ class Outbox(Queries):
         )
 
     def charged(self, allowance: str, since: datetime) -> list[datetime]:
-        """Lists the times of the mail that has been charged to `allowance` since `since`."""
+        """Returns the due time of each mail that counts against `allowance`, earliest first.
+
+        Only mail due after `since` is included.
+        """
         sql = (
             "SELECT due FROM outbox WHERE allowance = ? AND due > ? AND state != ? "
             "AND due = strftime('%Y-%m-%dT%H:%M:%S+00:00', due) ORDER BY due"  # not damaged

@@ -83,9 +83,10 @@ class Viewpoint(Protocol):
         """The names that the player knows, including any that these orders create."""
 
     def problems(self, orders: Sequence[Order]) -> Mapping[int, str]:
-        """Checks the orders, and returns {index: reason} for the faulty ones.
+        """Returns {index: text} for each order that has a problem.
 
-        The reason says why the order can never work. It is "" if the order still might work.
+        If the order can never work, the text says why. If the order might still work, the text is
+        "".
         """
 
 

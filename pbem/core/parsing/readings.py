@@ -46,7 +46,8 @@ class _Step(NamedTuple):
 class Reader:
     """Parses one block of orders, which may be written in everyday words.
 
-    To limit CPU time, it treats new lines as unreadable after `_MOST_STEPS` search steps.
+    To limit CPU time, the whole block gets `_MOST_STEPS` search steps. Once the steps run out, any
+    line not yet parsed counts as unreadable.
     """
 
     def __init__(
@@ -148,9 +149,10 @@ class Reader:
         return orders
 
     def _looked_up(self, form: Form, actor: str, values: list[str]) -> list[str]:
-        """Converts the values whose meaning depends on where things stand in the game.
+        """Returns `values`, with each replaced by what it means for the unit `actor`.
 
-        For example, if the player names the square just north of the unit `actor`, it becomes N.
+        For example, the square just north of the unit becomes the direction N. Most values need no
+        change.
         """
         meant = list(values)
         for n, slot in enumerate(form.slots):

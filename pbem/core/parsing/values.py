@@ -53,10 +53,10 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Looks up what a value means for one unit, such as N for the square north of it.
+        """Translates a value that the player typed into the text to use in an order.
 
-        `called` is the unit, if any, followed by the value that the player typed. Returns every
-        match, as the text to use in an order.
+        For example, `called` may be "A1 3,4": a unit (optional), then the typed value. The result
+        lists every match, such as ["N"] if square 3,4 is just north of unit A1.
         """
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
@@ -108,7 +108,10 @@ class Sentence:
         return self._found[position].start()
 
     def values(self, kind: str, start: int) -> list[Value]:
-        """Lists the longest values of the given kind that begin at word number `start`."""
+        """Reads a value, such as a number or a route, starting at word number `start`.
+
+        `kind` says what to look for. Returns a list of the matches that use the most words.
+        """
         if start >= len(self.words):
             return []
         if (kind, start) not in self._values:

@@ -193,7 +193,10 @@ class Wording:
 
 
 def _entry_for(form: str) -> _FormEntry:
-    """Makes the default wording for an order's pattern. Its first keywords become the verb."""
+    """Makes a default grammar entry, using the first keywords of `form` as the verb.
+
+    For example, "MOVE <unit> TO <place>" gets the verb "move".
+    """
     opening = re.split(r" (?:[A-Z]+ )?<", form)[0]
     return _FormEntry(form, opening.lower())
 

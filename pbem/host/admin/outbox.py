@@ -30,9 +30,10 @@ class UnsentMail(Struct, frozen=True):
 
 
 def chosen_mail(site: Site, words: Sequence[str]) -> list[Outgoing]:
-    """Finds the unsent mail that the GM's arguments to `pbem outbox` select.
+    """Returns the unsent mail that matches `words`.
 
-    For example, ["dropped", "press"] selects all press that was dropped.
+    The words are the GM's arguments to `pbem outbox`. For example, ["dropped", "press"] matches all
+    press that was dropped.
     """
     mails = site.store.outbox.unsent()
     numbers = _numbers(words)

@@ -1,8 +1,8 @@
 """Chooses which mail to send, and in what order, within the daily limit of messages.
 
-Reports and alerts have first claim, and room is kept for the reports due in the next 24 hours. Each
-game gets a share of the rest for urgent mail and another for other mail, so that a busy game cannot
-crowd out the others.
+Reports and alerts have top priority, and part of the limit is saved for reports due in the next 24
+hours. So that a busy game cannot crowd out the others, each game has two shares of what is left:
+one for urgent mail and one for non-urgent mail.
 """
 
 from collections import Counter

@@ -84,9 +84,9 @@ def draw_alone(site: Site, mail: Outgoing) -> bytes:
 
 
 def game_with_later_deadline(site: Site, mail: Outgoing) -> Game | None:
-    """For a report that is going out late, works out the later deadline to print in it.
+    """Returns a copy of the game with a later deadline, if `mail` is a late report.
 
-    Returns an unsaved copy of the game with that deadline, or None for any other mail.
+    Otherwise it returns None. The copy is not saved.
     """
     if mail.kind != Kind.REPORT:
         return None

@@ -47,7 +47,11 @@ _MOST_REFUSED_IN_A_ROW = 5  # recipients, before we stop pressing a server that 
 
 
 def send_due(site: Site) -> bool:
-    """Sends the mail that is due. Returns whether it also ran `review_troubles`."""
+    """Sends the mail that is due.
+
+    Returns True if sending began and was not cut short by an error. In that case `review_troubles`
+    has already run, so the caller can skip that call.
+    """
     sending = _Round(site)
     if (batch := next_batch(site, sending.tried)) and has_room_this_minute(site):
         from pbem.mail.send import connect
@@ -140,7 +144,10 @@ class _Round:
         return True
 
     def _take_maps(self) -> Maps:
-        """Returns the maps that background threads have been drawing, and forgets them here."""
+        """Returns the maps that background threads have been drawing for the next reports.
+
+        Leaves `self._maps` empty.
+        """
         maps, self._maps = self._maps, {}
         if maps:
             # `draw_together` counted a try in case the painting killed the process. It did not.

@@ -38,7 +38,10 @@ _OF_SERVERS = (Topic("cannot_fetch"), Topic("cannot_send"))
 
 
 def follow(folder: Path, warn: Callable[[str], None]) -> None:
-    """Ticks and waits until the process is stopped. Calls `warn` with each new problem."""
+    """Keeps running ticks, with a wait after each one, until the process is stopped.
+
+    Calls `warn` with each new problem.
+    """
     process = Process()
     with process.until_stopped():
         with closing(Follower(folder, warn)) as follower, _only_follower(folder):

@@ -15,7 +15,10 @@ _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[\]}])')
 
 
 def text_to_edit(tree: Tree, part: str) -> str:
-    """The state, or the part of it at the path `part`, as JSON text for the GM to edit."""
+    """Returns the game's state as JSON text for the GM to edit.
+
+    To get only one piece of the state, pass that piece's path as `part`.
+    """
     # The turn is included so that an out-of-date copy can be refused.
     if not part:
         return as_text({"turn": tree["turn"]} | tree) + "\n"

@@ -143,9 +143,9 @@ class _Replay:
         self.stages.append(_Stage(step, handles, is_checked))
 
     def _base_of(self, step: Step) -> _Stage | None:
-        """Returns the state of the replay that `step` starts from.
+        """Returns the game as it was just before `step`, or None for the first setup.
 
-        After a rollback, this goes back past the steps that were undone.
+        If `step` comes after a rollback, the steps that the rollback undid are skipped.
         """
         after = step.turn - 1 if step.kind == "turn" else step.turn
         # Discard any rolled-back steps that lie beyond that point.

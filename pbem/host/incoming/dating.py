@@ -50,7 +50,10 @@ def note_date(request: Request, code: str) -> None:
 
 
 def await_resending(request: Request) -> None:
-    """Remembers a block that we refused for its date, so as to accept it if it is sent again."""
+    """Remembers that we refused this block because its mail's date was too old.
+
+    If the player sends the block again, that old date will not count against it.
+    """
     dating, refusal = _dating(request), request.site.store.outbox.newest()
     doubted = dating.doubted.pop(request.block.fingerprint, Doubted())
     doubted.messages = [*doubted.messages, _message_key(request)][-_MOST_KEPT:]
@@ -68,9 +71,9 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """Returns the time when we sent our refusal, if this block is being sent again.
+    """Returns when we last told the sender that this block was refused for its date.
 
-    Only a refusal because of the block's date counts. Returns None for any other block.
+    Returns None unless the sender has now sent the refused block again, in a new message.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:
@@ -83,10 +86,10 @@ def _after_refusal(request: Request, dating: Dating) -> datetime | None:
 
 
 def _after_our_message(request: Request, dating: Dating) -> datetime | None:
-    """Returns when we sent the mail that a reply answers, if the reply is dated earlier.
+    """Corrects the date of a reply whose sender has a slow clock.
 
-    Such a date shows that the sender's clock is slow. Returns None for any other date, or if we
-    already have a newer reply to the same mail.
+    If we sent a mail at 10:00 and the reply is dated 9:50, this returns 10:00. Returns None if the
+    reply is not dated before our mail, or if we already have a newer reply to that mail.
     """
     message = request.incoming.message
     sent = {id: _time_sent(request, id) for id in message.references[-_MOST_REFERENCES:]}

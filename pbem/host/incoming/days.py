@@ -92,10 +92,11 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Reads a holiday's dates as (start, end, days to add), or returns None if it cannot.
+    """Reads a holiday as (start, end, number of days), or None if the text is unreadable.
 
-    The days are added to the end: "back Monday" gives (None, Monday, -1). With no end, they are the
-    holiday's length: "3 days" gives (None, None, 3).
+    The number usually shifts the end: "back Monday" gives (None, Monday, -1), so the holiday ends
+    on Sunday. If there is no end, the number is the holiday's length: "3 days" gives (None, None,
+    3).
     """
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):

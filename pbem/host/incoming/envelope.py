@@ -171,7 +171,11 @@ def _start(text: str, table: Table) -> _Start | None:
 def _near_misses(
     lines: Sequence[Line], table: Table, ended: bool, complete: Callable[[str], str] = str
 ) -> Iterator[Block]:
-    """Yields a faulty block for each line that is almost a header, last line first."""
+    """Finds mistyped directives, such as "#orders" in the middle of a line.
+
+    For each one, yields a Block with its `fault` set. The search runs from the last line to the
+    first.
+    """
     # `ended` says that an `#end` follows. `complete` fills in the words that a header may omit.
     for line in reversed(lines):
         text = "" if line.quoted else line.text[:LONGEST_LINE]

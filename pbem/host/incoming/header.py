@@ -105,9 +105,9 @@ def read_password(block: Block, words: list[str]) -> tuple[Block, str]:
 
 
 def with_gaps_filled(text: str) -> str:
-    """Completes a header from a GM's file of orders, so that it parses like a mailed header.
+    """Adds placeholders to an orders header, so that it parses like a mailed header.
 
-    Such a header may leave out the game, the player and the password.
+    In a GM's file of orders, the header may leave out the game, the player and the password.
     """
     words = words_of(text)
     game, player = [*words[:2], *("GAME", "PLAYER")[len(words) :]]

@@ -35,7 +35,10 @@ def without_orders(site: Site, game: Game, players: Iterable[Player]) -> list[Pl
 
 
 def all_have_filed(site: Site, game: Game) -> bool:
-    """Whether all the players that we wait for have filed orders, and at least one has."""
+    """Whether every player that we wait for has filed orders.
+
+    Returns False if none of them has filed.
+    """
     awaited = awaited_by_mail(site, game)
     silent = {player.handle for player in without_orders(site, game, awaited)}
     if len(silent) == len(awaited):

@@ -43,7 +43,11 @@ class PlayerViewpoint:
 
     @cached_property
     def _standing(self) -> list[str]:
-        """Returns the orders that an #amend or #check would add to. For #orders, there are none."""
+        """Returns the orders that the player already has for this turn.
+
+        If no orders were filed, it returns the repeating orders. For an #orders block it returns
+        [], because #orders replaces the old orders.
+        """
         if self._directive == "orders":
             return []
         on_file = orders_on_file(self._site, self._game, self._player, self._turn)
@@ -89,7 +93,10 @@ class PlayerViewpoint:
         return problems
 
     def warnings(self, lines: Sequence[str]) -> tuple[dict[int, list[Reason]], list[Reason]]:
-        """Checks the orders for a receipt. Returns (warnings by line index, forecast lines)."""
+        """Works out the warnings and the forecast to show in the player's receipt.
+
+        Returns ({line index: warnings}, forecast lines).
+        """
         orders = parse_filed(self._game, lines)
         before = [] if self.is_for_next_turn else self._earlier
         found, places = self.prospects([*before, *orders.values()]), list(orders)

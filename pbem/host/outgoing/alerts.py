@@ -154,7 +154,10 @@ def raise_alarm(site: Site, topic: Topic, why: str) -> None:
 
 
 def warn_of_trouble(site: Site, topic: Topic, text: str = "", **facts: object) -> None:
-    """Opens an alarm without failing the tick, and prints a warning if the alarm is new."""
+    """Records an alarm, and prints a warning if the alarm is new.
+
+    Unlike `raise_alarm`, this does not mark the tick as failed.
+    """
     text = text or _text(site, topic, facts)
     if not has_alarm(site, topic):
         site.warnings.append(f"{title_of(site, topic)}: {text}")
@@ -227,10 +230,10 @@ def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> 
 
 @contextmanager
 def watched(site: Site, topic: Topic) -> Iterator[None]:
-    """A context manager that turns an exception in its block into an alarm for the GM.
+    """Alerts the GM if the `with` body fails, and clears the alarm if the body succeeds.
 
-    A `StoreError` is raised as usual, and a new outage is only logged if a retry is coming. If the
-    block succeeds, the alarm is cleared.
+    Every exception is caught except `StoreError`. A new mail outage that will soon be retried goes
+    to the log instead of the GM.
     """
     try:
         yield

@@ -18,9 +18,9 @@ class Reworded(NamedTuple):
 
 
 def for_mail(text: str, game: str, player: str = "") -> Reworded:
-    """Rewrites the shell commands in `text` that a GM can also send by mail.
+    """Replaces the shell commands in `text` with the commands that a GM would mail.
 
-    For example, `pbem run GAME` becomes "run".
+    For example, `pbem run GAME` becomes "run". A command that cannot be mailed is left alone.
     """
     lines = []
 

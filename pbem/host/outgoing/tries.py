@@ -1,4 +1,7 @@
-"""Gives a time limit, and only a few tries, to work that may hang or crash pbem."""
+"""Runs jobs that may hang or crash pbem.
+
+Each job has a time limit and gets only a few tries.
+"""
 
 import faulthandler
 import gc

@@ -83,7 +83,10 @@ def _is_refused(site: Site, address: str) -> bool:
 
 
 def note_accepted(site: Site, sent: Outgoing) -> None:
-    """Resends the mail that an address refused earlier, now that it has accepted `sent`."""
+    """Resends refused mail once the recipient's address works again.
+
+    `sent` is the message that has just gone to that address.
+    """
     outbox, again = site.store.outbox, []
     for mail in outbox.dropped_for(sent.recipient):
         is_same_report = mail.entry and (mail.entry, mail.player) == (sent.entry, sent.player)

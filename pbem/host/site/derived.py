@@ -16,9 +16,10 @@ from pbem.store.games import Player
 
 
 def origin(site: Site) -> str:
-    """Returns the seed for a new password or code. It identifies the mail being answered.
+    """Returns the seed for a new password or confirmation code.
 
-    If no mail is being answered, the seed is random.
+    The seed is the identity of the mail being answered. If there is no such mail, the seed is
+    random.
     """
     # Use the identity of the message being answered, so a second answer has the same password.
     return site.answering or secrets.token_hex(16)

@@ -22,9 +22,10 @@ def posts_of(site: Site, address: str) -> list[Gm]:
 
 
 def gm_passwords_in(site: Site, lines: Iterable[str], addresses: Iterable[str]) -> set[str]:
-    """Finds GMs' passwords in `lines`. Only the GMs at `addresses` are looked for.
+    """Searches `lines` for the password of any GM whose email address is in `addresses`.
 
-    Pass only the writer's own addresses, or a stranger could test many guesses in one text.
+    Pass only the addresses of the person who wrote the lines. Otherwise a stranger could test many
+    guesses at a GM's password in one message.
     """
     with suppress(DamagedRow):
         posts = [gm for address in addresses for gm in posts_of(site, address)]

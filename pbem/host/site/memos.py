@@ -56,7 +56,10 @@ class Delay(Struct, frozen=True):
 
 
 class Doubted(Struct):
-    """A record of a block that we refused as too old, so that we accept it if it is resent."""
+    """Remembers a block that we refused as too old.
+
+    This record lets us accept the block if the player sends it again.
+    """
 
     messages: list[str] = []  # the Message-IDs of those that have brought it
     refusals: list[str] = []  # and of our answers

@@ -62,9 +62,10 @@ class Framer:
 
 
 def _survey(picture: Picture, events: Sequence[Event], view: Struct | None) -> Survey:
-    """Makes a basic Survey from the map and the events.
+    """Makes the basic details that an atlas shows: region titles, pieces and news.
 
-    It is used for the whole world, and for a player's view if the ruleset makes no Survey.
+    The map of the whole world always uses these details. A player's map uses them only if the
+    ruleset has no `atlas`.
     """
     regions: dict[str, Region] = {}
     pieces: dict[str, Piece] = {}

@@ -21,7 +21,10 @@ _STYLES = ("page.css", "map/map.css", "panels/panels.css")
 
 
 def atlas_page(atlas: Atlas) -> str:
-    """Returns an atlas as an HTML page. Render its phrases first, with `Wording.worded`."""
+    """Returns an atlas as an HTML page.
+
+    The caller must first turn each `Phrase` in the atlas into text, with `Wording.worded`.
+    """
     title = " · ".join(filter(None, [atlas.name, atlas.game, f"turn {atlas.latest.turn}"]))
     return page(title, atlas)
 

@@ -1,4 +1,7 @@
-"""Helpers for both the PNG map and the text map: a letter for each side, and where to zoom in."""
+"""Helpers that the PNG map and the text map share.
+
+They choose which areas to zoom in on. They also give each side in the game its own letter.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import count

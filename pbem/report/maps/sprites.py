@@ -94,7 +94,10 @@ def tile(lattice: Lattice, terrain: Terrain, remembered: bool, bare: bool = Fals
 
 @cache
 def _edge(lattice: Lattice, index: int, depth: float) -> Image.Image:
-    """Draws a mask for one edge of a tile: a strip `depth` pixels wide, just inside it."""
+    """Draws a mask in the shape of a strip along one edge of a tile.
+
+    The strip lies inside the tile and is `depth` pixels wide.
+    """
     corners = lattice.corners
     # Edges are numbered clockwise, from 0 at the top.
     before, start, end, after = (corners[(index + k) % len(corners)] for k in (-1, 0, 1, 2))

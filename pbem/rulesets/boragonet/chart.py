@@ -87,7 +87,10 @@ class Course:
         return steps[wanted] if steps[wanted] >= 0 else None
 
     def route(self, start: Hex) -> Iterator[Hex]:
-        """Yields the hexes of a shortest route from `start`, or nothing if there is none."""
+        """Yields each hex on a shortest route from `start` to the nearest goal.
+
+        `start` itself is left out. Yields nothing if no goal can be reached.
+        """
         medium = self._medium
         here = medium.index[start]
         for left in reversed(range(self.distance(start) or 0)):

@@ -1,4 +1,7 @@
-"""The events of a turn. Allies see each other's events, so each says whom it concerns."""
+"""The events of a turn.
+
+An event names the commander that it is about, because the commander's allies see the event too.
+"""
 
 from msgspec import Struct
 

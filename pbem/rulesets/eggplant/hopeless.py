@@ -59,10 +59,10 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a `no_such` reason for an unknown building, troop kind or character class.
+    """Returns a `no_such` reason if the building, troop kind or character class is unknown.
 
-    The usual check stops at its first fault, so a bad place can hide a bad name. Returns None if
-    the name is real, or if no fault in the place could have hidden it.
+    The usual check stops at its first fault, so a bad place can hide a bad name. This second check
+    applies only if the order names a place or has failed with `which_town`.
     """
     rules = view.rules
     match order:

@@ -217,7 +217,7 @@ class Offer(Struct, frozen=True, omit_defaults=True):
 
 
 class Deeds(Struct, frozen=True):
-    """A count of one kind of act by a rival, such as attacks, and the turn of the latest."""
+    """How often a rival has done one thing, such as attacking, and when it last did so."""
 
     times: int
     last_turn: int

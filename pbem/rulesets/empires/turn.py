@@ -24,17 +24,17 @@ class Turn(Adjudication[State]):
         self._granted: Counter[tuple[str, type[Order]]] = Counter()
 
     def granted(self, power: str, kind: type[Order]) -> int:
-        """Returns how much a power has been allowed so far this turn for one kind of order.
+        """Returns how much a power has done so far this turn with one kind of order.
 
-        For example, it may be the number of units built.
+        For example, `granted(power, Move)` is the number of units that the power has moved.
         """
         return self._granted[power, kind]
 
     def cut(self, power: str, order: Order, asked: int | None, *limits: tuple[int, Reason]) -> int:
-        """Cuts the amount that an order asks for down to its limits, and returns the result.
+        """Returns how much of the `asked` amount is allowed, and adds that to `granted`.
 
-        Each limit is (amount, reason). If one applies, the player is told its reason. The result is
-        added to the total that `granted` returns.
+        Each limit is (amount, reason). If the order asks for too much, the player is told the
+        reason for the lowest limit.
         """
         most, why = min(limits, key=lambda limit: limit[0])
         # `asked` is None if the player wrote ALL. That gets the lowest limit, or fails if it is 0.

@@ -57,7 +57,7 @@ class _Reader:
         return not player or player in self.handles
 
     def may_be_wrapped(self, position: int) -> bool:
-        """Whether a mail program may have wrapped the row above onto row `position`."""
+        """Whether row `position` may be the rest of a long line that a mail program wrapped."""
         above, row = self.rows[position - 1], self.rows[position]
         return bool(row) and was_full(above, row) and len(above) <= _WIDEST_WRAP
 

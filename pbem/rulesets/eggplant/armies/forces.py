@@ -46,7 +46,10 @@ def remove_troops(army: Army, stack: Stack, count: int) -> None:
 
 
 def pick_troops(army: Army, name: str, count: int | None) -> list[Stack] | Reason:
-    """Returns new stacks holding at most `count` of the army's troops called `name`."""
+    """Picks up to `count` troops from the army, and returns them as new stacks.
+
+    `name` says which kind to pick, such as "Pikemen". The army is not changed.
+    """
     designs = [stack.design for stack in army.stacks]
     found = look_up(name, [*(d.name for d in designs), *(d.element for d in designs)], "")
     if isinstance(found, Reason):

@@ -30,7 +30,11 @@ def terrains_for(rules: Rules, building: str, habitat: Habitat, home_terrain: st
 
 
 def is_founding(turn: Turn, faction: Faction, work: Work) -> bool:
-    """Whether this queued item is a Town with which a homeless faction founds a new capital."""
+    """Whether this queued item would found a new capital.
+
+    The item must be a Town, built where the faction's leader stands. The faction must have no
+    capital.
+    """
     leader = faction.characters.get(faction.leader)
     is_town = work.kind == "building" and work.what == TOWN
     if not is_town or faction.capital or not leader or leader.at != work.at:

@@ -1,4 +1,4 @@
-"""Adds the foreign armies that a player has seen to his forecast, and estimates the battles."""
+"""Adds known foreign armies to a player's forecast, and estimates the battles."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -120,9 +120,10 @@ class Encounters:
     def _chance(
         self, turn: Turn, place: Place, camps: tuple[sides.Camp, sides.Camp], *parties: Party
     ) -> int:
-        """Simulates the battle, and returns the first party's chance of winning, in percent.
+        """Returns the player's chance of winning the battle, in percent, by simulating it.
 
-        Returns -1 if that could exceed the forecast's limit on simulated battles.
+        The player's side must come first in `camps` and `parties`. Returns -1 if the forecast is
+        too near its limit on simulated battles.
         """
         work = work_of_a_battle(*parties)
         # One forecast may simulate only so many battles.

@@ -146,7 +146,10 @@ class _Engagement:
         return _Contingent(force, army, characters)
 
     def _add_lone_defenders(self) -> None:
-        """Makes characters who have no army help to defend their faction's town from attack."""
+        """Adds lone characters to the defenders when their faction's town is attacked.
+
+        A lone character is one who is not in an army.
+        """
         turn, owner = self.turn, self.region.owner
         attackers, defenders = self.camps
         townsfolk = [character for character in self.bystanders if character.owner == owner]

@@ -31,9 +31,10 @@ def brief_summoned_armies(turn: Turn) -> None:
 
 
 def _brief(turn: Turn, faction: Faction, not_yet: set[str]) -> set[str]:
-    """Gives a faction's units their orders, and returns the ids of those with a new action.
+    """Gives each of a faction's units its orders.
 
-    It skips the armies in `not_yet`, which a ritual has yet to summon.
+    Returns the ids of the units that got a new action, such as MOVE. Armies in `not_yet` are
+    skipped, because their ritual has not summoned them yet.
     """
     briefed, misrouted = set(), set()
     for unit, action in _last_for_each(turn, faction, orders.Action, not_yet):

@@ -46,10 +46,9 @@ def carry_out(turn: Turn, faction: Faction, order: orders.ForUnit) -> Reason | N
 
 
 def keep_or_fail(turn: Turn, faction: Faction, order: orders.ForUnit, reason: Reason) -> None:
-    """Handles an order that could not be carried out.
+    """Keeps an order for later if its unit is still being recruited or hired.
 
-    If its unit is still being recruited or hired, it is kept for later, up to `MOST_KEPT` orders
-    for each faction. Otherwise it fails.
+    Any other order fails with `reason`. A faction may keep at most `MOST_KEPT` orders.
     """
     missing = reason.code in ("no_such_army", "no_such_character")
     unit = next(iter(reason.facts.values())) if missing else None

@@ -73,9 +73,10 @@ def _pay(turn: Turn, faction: Faction, work: Work, limits: Limits) -> Reason | N
 
 
 def _supply(faction: Faction, work: Work, spent: Counter[str]) -> Reason | None:
-    """Reserves the resources for one more unit of the work. Returns any shortage.
+    """Reserves resources for the next building, character or troop element in `work`.
 
-    It adds the amounts to `spent` and `work.supplied`. The caller must take them from the stock.
+    It adds the amounts to `spent` and `work.supplied`, and returns any shortage. The caller must
+    subtract `spent` from the faction's stock.
     """
     lacking = None
     for name, needed in work.resources.items():

@@ -1,4 +1,7 @@
-"""After step 14. Reports on monsters sent by a ritual, to the faction that cast it."""
+"""Tells a faction what happened to the monsters that its ritual sent.
+
+This runs after step 14 of the turn.
+"""
 
 from pbem.rulesets.eggplant.armies import forces
 from pbem.rulesets.eggplant.battle.record import ForceRecord

@@ -85,7 +85,7 @@ def _check_deeds(turn: Turn, deeds: Deeds) -> None:
 def _accepted(turn: Turn, me: Faction) -> Iterator[tuple[Unit, orders.ForUnit]]:
     """Yields (unit, order) for the player's orders that have not failed.
 
-    Only actions, CLAIM and RAZE are included.
+    An order is included only if it is a `Claim`, a `Raze` or an `Action` (such as MOVE).
     """
     failed = {id(order) for order, _ in turn.failures}
     given = turn.given(me.id, orders.ForUnit)

@@ -69,7 +69,11 @@ def _desert(turn: Turn, army: Army, stack: Stack, count: int, lacking: str) -> N
 
 
 def pay_in_kind(turn: Turn, faction: Faction) -> None:
-    """Pays the upkeep that is due in goods. Troops, buildings or qualities left unpaid are lost."""
+    """Pays the part of a faction's upkeep that costs goods rather than money.
+
+    If the goods run out, the faction loses whatever went unpaid: troops, a building, or a
+    character's special quality.
+    """
     rules = turn.rules
     for army in list(faction.armies.values()):
         _feed_troops(turn, faction, army)

@@ -1,4 +1,7 @@
-"""Steps 2 to 4 of a turn: moves units, declares attacks and fights them (house rules)."""
+"""Steps 2 to 4 of a turn: units move, attacks are declared, and battles are fought.
+
+These are house rules.
+"""
 
 from collections import Counter
 

@@ -168,7 +168,11 @@ class Plan:
             self._raise_unit("priest", prey, keep=self.ledger.culture)
 
     def raise_monuments(self) -> None:
-        """Builds monuments in safe cities, and may put the spare points into warfare."""
+        """Builds monuments in cities that are far from enemies.
+
+        If the unspent points could still buy a monument, they are all allocated to the "warfare"
+        fund.
+        """
         regular = [city.at for city in self.cities if city.kind == "city"]
         for at in sorted(regular, key=lambda at: -self._distance_to(at, self.enemies)):
             # A monument cannot be fortified, so it must be far from enemies.

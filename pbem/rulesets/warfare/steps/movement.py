@@ -30,7 +30,10 @@ def is_blocked(land: Land, unit: Unit, at: Square) -> bool:
 
 
 def way_to(land: Land, unit: Unit, goal: Square) -> list[Square]:
-    """Returns the unit's route to the goal, stopping beside a city that it may not enter."""
+    """Returns the unit's route to the goal.
+
+    If the goal is a city that the unit may not enter, the route ends one square short.
+    """
     way = land.route(unit.at, goal)
     return way[:-1] if is_blocked(land, unit, goal) else way
 

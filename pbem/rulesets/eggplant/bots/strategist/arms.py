@@ -83,10 +83,10 @@ def _classes(strengths: Iterable[tuple[Element, int]]) -> Counter[str]:
 
 
 def _cheapest(now: Situation, purse: Purse, town: Place, kind: str, ts: int) -> str:
-    """Names the best-value troops of class `kind` that the town can raise, or returns "".
+    """Names the cheapest troops of class `kind` that the town can raise, or returns "".
 
-    Troops whose resources are in stock come first. It then compares what it would cost to raise and
-    keep enough of them to reach troop strength `ts`.
+    The cost includes buying and keeping enough troops to reach strength `ts`. Troops whose
+    resources are in stock are preferred, even if they cost more.
     """
     prices = {}
     for name, element in now.rules.troops.elements.items():

@@ -76,7 +76,10 @@ def _gain(rivals: Rivals, lot: Lot) -> float:
 
 
 def _loss(rivals: Rivals, lot: Lot) -> float:
-    """Returns what it would cost the bot to give `lot` away, or infinity if it will not."""
+    """Returns the cost to the bot of giving `lot` away.
+
+    The cost is infinity if the bot cannot or will not part with something in `lot`.
+    """
     now = rivals.now
     cost: float = lot.money
     for name, amount in lot.goods.items():

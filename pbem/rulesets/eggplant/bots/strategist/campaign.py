@@ -128,7 +128,10 @@ def _pursue(now: Situation, host: OwnArmy, goal: Goal) -> None:
 
 
 def _rally(now: Situation, army: OwnArmy) -> None:
-    """Orders an army with no goal to hold its town, join another army or go to a town."""
+    """Gives orders to an army that has no goal.
+
+    The army holds the town it is in, joins another army or goes to a town.
+    """
     if army.at in now.towns and _can_hold(now, army, 1 - now.weights.least_chance):
         now.march(army, [])
         return

@@ -101,10 +101,10 @@ def _would_answer_as_ally(rivals: Rivals, rival: str) -> bool:
 
 
 def _punish(rivals: Rivals, settled: set[str]) -> set[str]:
-    """Declares war on rivals who dominate the game or have harmed the bot. Returns them.
+    """Declares war on rivals who dominate the game or have badly harmed the bot.
 
-    Harm counts only if it is recent and serious, the rival is not too strong, and no peace was
-    agreed. Rivals in `settled` are skipped.
+    It skips the rivals in `settled`, and takes no revenge on a much stronger rival. Returns the new
+    enemies.
     """
     now, lead = rivals.now, rivals.now.view.domination
     culprits = {
