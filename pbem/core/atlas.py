@@ -1,8 +1,7 @@
 """The records in an atlas: the map, what the player knows, and the possible orders.
 
 The atlas's web page gets only these records, as JSON with every field present. A *place* is a
-tile's coordinates, such as "12,7u" (see `Picture.place`). A map drawn as cards has places too, but
-does not show them.
+tile's coordinates, such as "12,7u" (see `Picture.place`).
 """
 
 from collections.abc import Callable, Mapping, Sequence

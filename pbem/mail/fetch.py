@@ -183,7 +183,10 @@ class _Folder:
     def _fetch(
         self, uids: list[int], items: list[str], is_whole: Callable[[dict[bytes, Any]], object]
     ) -> dict[int, dict[bytes, Any]]:
-        """Fetches `items`, such as the body, for each message. Notes any that are incomplete."""
+        """Fetches `items`, such as the body, for each message in `uids`.
+
+        A message that does not arrive whole is left out of the result and recorded in `_missed`.
+        """
         if not self._may_try:
             self._missed |= {uid: Missed(uid) for uid in uids if uid not in self._missed}
             return {}

@@ -28,9 +28,10 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Marks where the order form should list the repeating orders for the given slots.
+    """Returns a placeholder that the order form replaces with repeating orders.
 
-    Templates call this. A slot names what an order is for, such as a unit.
+    A slot is what an order is about, such as a unit. In a template, `repeating("research")` puts
+    the player's repeating research orders at that spot.
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 

@@ -60,7 +60,10 @@ def defuse_line_starts(text: str) -> str:
 
 
 def defuse_values(text: str) -> str:
-    """Restores each `#` that was escaped as HASH. At the start of a line, it becomes ♯."""
+    """Turns each HASH placeholder back into `#`.
+
+    At the start of a line it uses the look-alike ♯ instead.
+    """
     # A real `#` there could be obeyed as a directive if a reply quotes the line.
     if HASH in text:
         text = re.sub(_LEADING_VALUE_HASHES, lambda start: start[0].replace(HASH, "♯"), text)

@@ -149,10 +149,10 @@ class Reader:
         return orders
 
     def _looked_up(self, form: Form, actor: str, values: list[str]) -> list[str]:
-        """Returns `values`, with each replaced by what it means for the unit `actor`.
+        """Translates any values whose meaning depends on which unit gets the order.
 
-        For example, the square just north of the unit becomes the direction N. Most values need no
-        change.
+        For example, the square just north of the unit `actor` becomes the direction N. Other values
+        are returned unchanged.
         """
         meant = list(values)
         for n, slot in enumerate(form.slots):

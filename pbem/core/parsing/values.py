@@ -53,11 +53,7 @@ class Names:
         return [name for names in found for name in names if name.lower() == word]
 
     def look_up(self, kind: str, called: str) -> list[str]:
-        """Translates a value that the player typed into the text to use in an order.
-
-        For example, `called` may be "A1 3,4": a unit (optional), then the typed value. The result
-        lists every match, such as ["N"] if square 3,4 is just north of unit A1.
-        """
+        """Looks up a name of the given kind, and returns every meaning that it has."""
         names = self._by_kind.get(kind, {}).get(stem(called), {})
         # Punctuation must match too, so that 1,12 is not confused with 11,2.
         return [written for written, name in names.items() if name == called]

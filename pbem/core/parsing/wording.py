@@ -58,7 +58,10 @@ class Phrases:
             self._by_first_word.setdefault(phrase[0], []).append(phrase)
 
     def ends(self, words: Phrase, start: int) -> list[int]:
-        """Looks for phrases that begin at `words[start]`. Returns the index just after each."""
+        """Finds which of these phrases begin at `words[start]`, and returns where each ends.
+
+        For example, a two-word phrase found at index 3 gives [5].
+        """
         candidates = self._by_first_word.get(words[start], ()) if start < len(words) else ()
         return [start + len(p) for p in candidates if words[start : start + len(p)] == p]
 

@@ -1,8 +1,7 @@
 """Chooses which mail to send, and in what order, within the daily limit of messages.
 
-Reports and alerts have top priority, and part of the limit is saved for reports due in the next 24
-hours. So that a busy game cannot crowd out the others, each game has two shares of what is left:
-one for urgent mail and one for non-urgent mail.
+Reports and alerts come first, and room is saved for reports due in the next 24 hours. Each game has
+its own quota for other mail, so a busy game cannot crowd out the rest.
 """
 
 from collections import Counter
@@ -53,9 +52,10 @@ def priority(kind: str) -> Priority:
 
 
 def next_batch(site: Site, tried: Collection[int]) -> list[Outgoing]:
-    """Chooses the next mail to send, within the daily limit. Skips the ids in `tried`.
+    """Chooses which mails to send next, within the daily limit.
 
-    When there is too little room, it erases unsent receipts that a newer receipt has replaced.
+    Mails whose ids are in `tried` are skipped. If the limit holds back a receipt, each player's
+    unsent receipts are erased, except the newest.
     """
     due = [m for m in site.store.outbox.waiting() if m.due <= site.now and m.id not in tried]
     batch = _affordable(site, due) if due and site.settings.limits.messages_a_day else due

@@ -40,10 +40,10 @@ Maps = dict[int, Future[bytes | None]]  # that threads have begun to paint, by i
 def draw_together(
     site: Site, mails: list[Outgoing], begun: Maps, following: list[Outgoing]
 ) -> tuple[dict[int, bytes], Maps]:
-    """Renders the reports in `mails`, and starts drawing the maps for those in `following`.
+    """Renders the reports in `mails`, and starts drawing maps for the next batch.
 
-    Returns the finished messages and the unfinished maps, both keyed by outbox id. Pass those maps
-    to the next call as `begun`.
+    Returns (messages for `mails`, unfinished maps for `following`), both keyed by outbox id. Pass
+    the unfinished maps to the next call as `begun`.
     """
     topic = batch_hang_topic(mails[0].game)
 

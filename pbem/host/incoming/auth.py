@@ -71,7 +71,7 @@ class Incoming:
         return "vouched" if verdict.passed else "unproved"
 
     def gm_passwords_of(self, addresses: Iterable[str]) -> set[str]:
-        """Finds GMs' passwords in the message. Only the GMs at `addresses` are looked for."""
+        """Searches the message for the password of any GM whose address is in `addresses`."""
         lines = (line.text for reading in self.message.readings for line in reading)
         return gm_passwords_in(self.site, lines, addresses)
 

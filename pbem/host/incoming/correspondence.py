@@ -89,7 +89,10 @@ def _typed_for(message: Message, game: Game, handle: str, table: Table) -> tuple
 
 
 def _without_other_seats(text: str, game: Game) -> str:
-    """Hides the #orders lines of other games, since they show who the player is there."""
+    """Masks each #orders line that names a different game.
+
+    Such a line would reveal the player's handle in that game.
+    """
     # An answer may end with an order form for each of the player's games.
     return re.sub(rf"(?m)^( *#orders )(?!{game.name} )\S+ .*", rf"\1{MASK}", text)
 

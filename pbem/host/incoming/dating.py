@@ -71,9 +71,9 @@ def _when_written(request: Request) -> datetime:
 
 
 def _after_refusal(request: Request, dating: Dating) -> datetime | None:
-    """Returns when we last told the sender that this block was refused for its date.
+    """Gives a resent block a new date, if we refused the first copy as too old.
 
-    Returns None unless the sender has now sent the refused block again, in a new message.
+    The new date is when we sent the refusal. Returns None for any other block.
     """
     doubted = dating.doubted.get(request.block.fingerprint)
     if not doubted or _message_key(request) in doubted.messages:

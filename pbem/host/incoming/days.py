@@ -92,12 +92,7 @@ def read_day(text: str, today: date) -> date:
 
 
 def _parts(text: str) -> tuple[_Written | None, _Written | None, int] | None:
-    """Reads a holiday as (start, end, number of days), or None if the text is unreadable.
-
-    The number usually shifts the end: "back Monday" gives (None, Monday, -1), so the holiday ends
-    on Sunday. If there is no end, the number is the holiday's length: "3 days" gives (None, None,
-    3).
-    """
+    """Splits the text of a holiday into (start, end, days). Returns None if it cannot."""
     text = " ".join(_FILLER.sub(" ", text.lower()).split()).strip(" .-")
     if text in ("back", "cancel", "none", "off"):
         return None, _Written(days_ahead=-1), 0

@@ -35,14 +35,11 @@ def without_orders(site: Site, game: Game, players: Iterable[Player]) -> list[Pl
 
 
 def all_have_filed(site: Site, game: Game) -> bool:
-    """Whether every player that we wait for has filed orders.
-
-    Returns False if none of them has filed.
-    """
+    """Whether every player that we wait for has filed orders."""
     awaited = awaited_by_mail(site, game)
     silent = {player.handle for player in without_orders(site, game, awaited)}
     if len(silent) == len(awaited):
-        return False
+        return False  # nobody has filed, or nobody is awaited
     if silent and (not game.turn or silent & site.store.filings.senders(game.name, game.turn)):
         return False  # this spares `silent_too_long`, which is slow: it loads the ruleset
     # Do not wait for a player who has missed too many turns, since a bot plays for them.

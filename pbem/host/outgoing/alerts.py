@@ -230,16 +230,16 @@ def explain(site: Site, error: Exception, *, may_hold_secrets: bool = False) -> 
 
 @contextmanager
 def watched(site: Site, topic: Topic) -> Iterator[None]:
-    """Alerts the GM if the `with` body fails, and clears the alarm if the body succeeds.
+    """Runs a `with` block, and turns an exception into an alarm for the GM.
 
-    Every exception is caught except `StoreError`. A new mail outage that will soon be retried goes
-    to the log instead of the GM.
+    If the block succeeds, the alarm is cleared.
     """
     try:
         yield
     except StoreError:
-        raise
+        raise  # an alarm could not be stored either
     except Exception as error:
+        # A new outage that will soon be retried is only logged.
         if isinstance(error, Outage) and site.will_retry and not has_alarm(site, topic):
             site.had_outage = site.failed = True
             site.log(f"Will try again shortly: {error}")

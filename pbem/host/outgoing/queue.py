@@ -104,10 +104,10 @@ def send(
 
 
 def _merge_with_waiting(site: Site, mail: Outgoing) -> bool:
-    """Adds a letter to an unsent one for the same reader, or discards a repeated refusal.
+    """Tries to merge `mail` into a queued mail to the same person. Returns True if merged.
 
-    A refusal is a repeat if the same one is still unsent. Returns True if the mail was added or
-    discarded.
+    Letters between players are joined end to end. A refusal merges only with an identical refusal,
+    and just one copy is kept.
     """
     is_answer = mail.kind in (Kind.PRESS_SENT, Kind.REFUSED) and mail.thread
     if not (mail.kind == Kind.PRESS or is_answer):

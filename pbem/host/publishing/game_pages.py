@@ -45,7 +45,10 @@ def front_page(site: Site, games: Sequence[Game]) -> Part:
 
 
 def listing_facts(site: Site, game: Game) -> object:
-    """Returns a cheap summary of the game. Its public listing is redrawn when this changes."""
+    """Returns a summary of the game that is quick to compute.
+
+    When the summary changes, the site's front page and the game's home page are redrawn.
+    """
     seats = [(player.handle, player.vacant) for player in site.store.players.of(game.name)]
     return game, settings_of(site, game), seats, site.store.history.milestones(game.name)[-1:]
 

@@ -82,7 +82,7 @@ def require_sane_schedule(site: Site, game: Game) -> None:
 def keep_settings(site: Site, game: Game) -> bool:
     """Saves a spare copy of the game's settings, for use if game.toml is broken later.
 
-    Returns whether the rules in them have changed since the last copy.
+    Returns whether the game's rules have changed since the previous copy was saved.
     """
     settings = read_settings(site, game)
     kept = memos.SOUND_SETTINGS.get(site.store, game.name) or settings

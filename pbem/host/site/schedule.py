@@ -116,11 +116,8 @@ class Schedule(Table, frozen=True):
 
 
 def is_late(now: datetime, opened: datetime, deadline: datetime) -> bool:
-    """Whether reports that go out at `now` count as late.
-
-    The time for orders runs from `opened` to `deadline`. Reports are late after a quarter of that
-    time or one hour, whichever is less.
-    """
+    """Whether reports that go out at `now` are late enough to move the deadline."""
+    # The time for orders runs from `opened` to `deadline`.
     return now - opened > _slack(deadline - opened)
 
 

@@ -12,9 +12,10 @@ from pbem.report.form import PASSWORD, bare_form, subject_of
 
 
 def with_slots(choices: Choices, parser: OrderParser) -> Choices:
-    """Returns a copy of the choices with each order's `slot` filled in.
+    """Returns a copy of `choices` in which each order is labelled with its `slot`.
 
-    The page uses slots to see when a new order replaces an old one.
+    A slot is a key, such as "research". On the atlas page, a new order replaces an old order with
+    the same key.
     """
 
     def option(offered: Option) -> Option:

@@ -59,11 +59,7 @@ def hopeless(view: View, given: Sequence[Order], problems: Sequence[Problem]) ->
 
 
 def _unknown_product(view: View, order: Order, found_first: Reason) -> Reason | None:
-    """Returns a `no_such` reason if the building, troop kind or character class is unknown.
-
-    The usual check stops at its first fault, so a bad place can hide a bad name. This second check
-    applies only if the order names a place or has failed with `which_town`.
-    """
+    """Finds an unknown building, kind of troops or class that the usual check missed."""
     rules = view.rules
     match order:
         case orders.Build() | orders.UpgradeBuilding():

@@ -46,7 +46,10 @@ class Command(Struct, frozen=True):
 
 @dataclass
 class Desk:
-    """What a GM's mailed commands act on: the site and the game, and who the GM is."""
+    """The context for running the commands that a GM sends by mail.
+
+    It holds the site, the game's name and the GM's address.
+    """
 
     site: Site
     name: str

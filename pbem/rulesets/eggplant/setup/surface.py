@@ -67,7 +67,10 @@ def make_surface(rules: Rules, dice: Dice, width: int, height: int) -> Terrains:
 
 
 def _noise(dice: Stream, width: int, height: int, scale: int) -> dict[Hex, int]:
-    """Returns smooth random noise: a value for each hex, in hills about `scale` hexes wide."""
+    """Gives each hex a random number, with similar numbers for nearby hexes.
+
+    A patch of high or low numbers is about `scale` hexes wide.
+    """
     corners = [
         [dice.die(1000) for _ in range(height // scale + 2)] for _ in range(width // scale + 2)
     ]

@@ -119,9 +119,10 @@ def _assign(turn: Turn, faction: Faction, unit: Unit, action: orders.ForUnit) ->
 
 
 def _add_intent(turn: Turn, faction: Faction, army: Unit, intent: orders.ForUnit) -> Reason | None:
-    """Makes a CLAIM or RAZE, written on its own line, the last step of the army's agenda.
+    """Adds a CLAIM or RAZE order to the end of the army's agenda.
 
-    If the agenda already ends in a CLAIM or RAZE, the new one replaces it.
+    This is for an order that the player wrote on a separate line. If the agenda already ends in a
+    CLAIM or RAZE, the new order replaces the old one.
     """
     assert isinstance(intent, orders.Claim | orders.Raze)
     if not (agenda := army.agenda):

@@ -54,9 +54,10 @@ def _pack(
     order: orders.GiveMoney | orders.GiveGoods,
     parcel: Counter[str],
 ) -> Reason | None:
-    """Takes the money or goods of a GIVE order from the giver, and puts them in `parcel`.
+    """Moves the money or goods in a GIVE order from the giver into `parcel`.
 
-    If the giver has too little, it takes what there is and returns a `Reason` that says so.
+    A giver who has too little gives all they have. Returns a `Reason` if the order could not be
+    carried out in full.
     """
     goods = order.goods if isinstance(order, orders.GiveGoods) else ""
     what = look_up(goods, turn.rules.goods, "resource") if goods else MONEY

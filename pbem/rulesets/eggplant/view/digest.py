@@ -184,7 +184,10 @@ class Digest:
 
     @property
     def frontier(self) -> dict[str, dict[Place, Region]]:
-        """Returns the unowned regions worth claiming beside the faction's land, by terrain."""
+        """Returns the unowned regions that border the faction's land and are worth claiming.
+
+        The regions are grouped by terrain.
+        """
         known = self._view.knows.regions
         beside = {at for own in self._view.land for at in around(own)} & known.keys()
         # A region is worth claiming if it suits a productive building, such as a Farm.
