@@ -17,7 +17,10 @@ Command = Callable[..., None]
 
 
 def rule_options(command: Command) -> Command:
-    """A decorator that gives a command GAME, --ruleset, --variant, --scenario and --tables."""
+    """A decorator that lets a command's user choose which rules to use.
+
+    It adds the GAME argument and the options --ruleset, --variant, --scenario and --tables.
+    """
     for option in (
         click.option(
             "--tables", type=PATH, metavar="FILE", help="A TOML file of changes to the rule tables."
@@ -48,7 +51,8 @@ class RuleChoice(NamedTuple):
 
         if self.game and (self.ruleset or self.variant or self.scenario):
             raise click.UsageError(
-                "A game has its own rules, so give GAME without --ruleset, --variant or --scenario."
+                "A game has its own ruleset, variant and scenario. "
+                "Give either GAME or those options, not both."
             )
         if self.game:
             ruleset, rules = self._game_rules()

@@ -28,6 +28,7 @@ class Stream:
 
     def roll(self, count: int, sides: int) -> int:
         """Rolls `count` dice, and returns their total."""
+        # Every other kind of draw is made through this method.
         size = (sides.bit_length() + 7) // 8
         # Values in the last, incomplete run of `sides` would favour the low faces.
         fair = 256**size // sides * sides

@@ -84,4 +84,5 @@ class Picture(Struct, frozen=True, kw_only=True):
 
     def place(self, layer: Layer, at: Point) -> str:
         """A tile's coordinates as the map prints them, such as "12,7u"."""
+        # A map of cards prints no coordinates, but the atlas still uses them as keys.
         return f"{self.column(at[0])},{at[1]}{layer.suffix}"

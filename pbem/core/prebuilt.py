@@ -33,9 +33,10 @@ def file_name(library: str, *sources: str) -> str:
 
 
 def prebuilt_code(library: str, *sources: str) -> CodeType | None:
-    """Loads precompiled code, such as a template, that was shipped in pbem's wheel.
+    """Loads precompiled code from pbem's wheel, or returns None if there is no match.
 
-    Returns None if no file matches both `sources` and the installed version of `library`.
+    The code must have been built from the texts in `sources`, such as a template. It must also have
+    been built with the version of `library` that is installed now.
     """
     name = file_name(library, *sources)
     try:

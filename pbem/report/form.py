@@ -28,10 +28,9 @@ def _enveloped(facts: Facts, lines: Iterable[str]) -> list[str]:
 
 
 def repeating(slot: str, *more: str) -> Trusted:
-    """Returns a placeholder that the order form replaces with repeating orders.
+    """Marks where the order form should list a player's repeating orders.
 
-    A slot is what an order is about, such as a unit. In a template, `repeating("research")` puts
-    the player's repeating research orders at that spot.
+    Each argument names what the orders are about, such as a unit or "research".
     """
     return Trusted("".join([f"\n{_SLOT}{oneline(each)}\n" for each in (slot, *more)]))
 

@@ -94,7 +94,10 @@ class _Library:
         return self._paths[name]
 
     def book(self, name: str) -> dict[str, Phrase]:
-        """Returns a phrasebook: the short templates, by key, from all the files NAME*.toml."""
+        """Loads a group of short templates, and returns {key: template}.
+
+        For example, `book("alerts")` reads the alerts*.toml files.
+        """
         if name not in self._books:
             self._books[name] = {
                 key: phrase
@@ -289,7 +292,11 @@ def prebuild_templates() -> Iterator[tuple[str, str]]:
 
 
 def _shipped_sources(home: Path) -> Iterator[tuple[Dialect, str, str]]:
-    """Yields (dialect, name, text) for each of pbem's own templates and phrasebook entries."""
+    """Yields (dialect, name, text) for each template that comes with pbem.
+
+    The dialect is the output format, such as "html". Each phrase in a file such as events.toml
+    counts as one template.
+    """
     for path in sorted(home.rglob("*")):
         name, book = path.relative_to(home).as_posix(), path.stem.partition("-")[0]
         if path.suffix == ".toml" and book in _BOOK_DIALECTS:

@@ -102,7 +102,10 @@ class Database:
             raise
 
     def roll_back(self) -> None:
-        """Undoes any transaction that interrupted work has left open."""
+        """Undoes the open transaction, if there is one.
+
+        Use this to clean up after a job is interrupted.
+        """
         if self.in_transaction:
             self.run("ROLLBACK")
 

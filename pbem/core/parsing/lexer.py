@@ -58,9 +58,10 @@ class _Choices:
         raise UnexpectedCharacters(line, at, line=1, column=at + 1)
 
     def _literal_or(self, matched: _Terminal, text: str) -> _Terminal:
-        """Returns the grammar's literal that matches `text`, or `matched` if there is none.
+        """Looks for a literal in the grammar that spells `text`.
 
-        Only a literal with the same priority as `matched` counts.
+        The literal must have the same priority as the terminal `matched`. If there is no such
+        literal, returns `matched`.
         """
         # A literal such as "x" wins over a pattern such as /[a-z]+/.
         for literal in self._literals:

@@ -57,10 +57,10 @@ class PlayerViewpoint:
 
     @cached_property
     def _earlier(self) -> list[Order]:
-        """Returns the player's filed orders that come before the new block.
+        """Returns the player's pending orders that come before the block being checked.
 
-        These are the orders for earlier turns that have not yet run. For #amend or #check, this
-        turn's orders are included too.
+        For example, if turn 3 is next and the block is for turn 5, it returns the orders for turns
+        3 and 4. For #amend or #check, it also returns the existing orders for turn 5.
         """
         # These matter because the new block may name things that they create, such as a unit.
         turns = range(self._game.next_turn, self._turn)

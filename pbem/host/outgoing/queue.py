@@ -25,7 +25,10 @@ OBSERVERS = "(observers)"
 
 
 class Kind(StrEnum):
-    """The kinds of mail that the host treats specially. Any other kind is a template's name."""
+    """The kinds of mail that the host treats specially.
+
+    Other mail uses the name of its template as its kind, such as "gm-welcome".
+    """
 
     # Never change these strings, since they are stored in the outbox.
     REPORT = "report"  # the first sending; the next turn waits for these, and not for copies

@@ -146,7 +146,10 @@ def _welcome(site: Site, game: Game, player: Player, password: str) -> None:
 
 
 def other_seats(site: Site, game: Game, email: str, handle: str) -> list[str]:
-    """Lists the handles, other than `handle`, that `email` plays in a running game."""
+    """Lists the seats that the owner of `email` plays in this game, by handle.
+
+    The seat called `handle` is left out. Returns [] unless the game is running.
+    """
     if game.phase != "running":
         return []
     address = players_address(site, email)

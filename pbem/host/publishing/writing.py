@@ -23,7 +23,10 @@ _PRIVATE_FOLDERS = ("games", TEMPLATES_FOLDER, "set-aside")
 
 
 def publish_afresh(site: Site, path: Path) -> list[Game]:
-    """Publishes the pages, including any that we had stopped trying because they hung."""
+    """Resets the count of failed tries at publishing, then publishes the pages.
+
+    This gives another chance to pages that hung or crashed too often while being drawn.
+    """
     for key in memos.TRIES.by_name(site.store):
         if key.startswith(f"{CANNOT_PUBLISH.code}:"):
             memos.TRIES.forget(site.store, key)

@@ -18,9 +18,9 @@ def damage_topic(game: str) -> Topic:
 
 
 def check_games(site: Site) -> None:
-    """Raises an alarm for each damaged game, and clears it once the game is repaired.
+    """Raises an alarm for each damaged game, and clears the alarms of repaired games.
 
-    It also repeats any open alarm about a turn that keeps hanging or crashing.
+    Any open alarm about a hanging or crashing turn is also raised again.
     """
     # The tick's other steps never see a damaged game, because the store's lists leave it out.
     damaged = site.store.games.damaged()

@@ -51,7 +51,8 @@ class Jam(Struct, frozen=True):
 class Prize(Struct, frozen=True, order=True):
     """A neutral city that the player could capture.
 
-    `number` is the player's nearest unit, and `hexes` is how far away it is.
+    `hexes` is the distance from the city to the player's nearest unit. `number` identifies that
+    unit.
     """
 
     hexes: int

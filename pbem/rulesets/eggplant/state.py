@@ -282,7 +282,7 @@ class Faction(Struct, omit_defaults=True, dict=True):
         return self.traits.get(f"{trait} ({about})" if about else trait, 0)
 
     def subjects(self, trait: TraitName) -> dict[str, int]:
-        """Returns the faction's levels in a trait such as Producer, for each subject it has.
+        """Returns the faction's level in each variety of a trait.
 
         For example, Producer (wood) at level 2 gives {"wood": 2}.
         """

@@ -133,7 +133,10 @@ class Plan:
                     yield Strike(worth, theatre, target, levies)
 
     def _levies(self, force: Force) -> list[Levy]:
-        """Lists the armies or fleets that the bot could move or build, lowest cost in VP first."""
+        """Lists the units that the bot could move or build, cheapest first.
+
+        Cost is measured in victory points. `force` is "army" or "fleet".
+        """
         price, net = self.rules.prices.of(force), budget(self.rules, self.board, self.me).net
         # A new unit costs fewer VP the more gold the bot expects to have.
         means = self.gold + net * min(self.turns_left, PLANNING)

@@ -28,7 +28,10 @@ def is_idle(trial: Trial, unit: Unit) -> bool:
 
 
 def _option(key: str, order: str, group: str, /, **facts: object) -> Option:
-    """Makes an atlas Option for the order, with its text from atlas.toml under `key`."""
+    """Makes one choice for the atlas's menu of orders.
+
+    `key`, such as "scout", says which label and description to take from atlas.toml.
+    """
     label, detail = words(key, **facts), words(f"{key}_detail", **facts)
     return Option(label=label, order=order, group=words(f"group_{group}"), detail=detail)
 

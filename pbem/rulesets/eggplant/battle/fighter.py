@@ -80,7 +80,11 @@ class Fighter:
         return max((level for race, level in hated.items() if find(race, enemy.peoples)), default=0)
 
     def gain_position(self, enemy: "Fighter", gain: int) -> None:
-        """Uses `gain` to reduce the enemy's position bonus, and adds the rest to this side's."""
+        """Shifts the position bonus towards this side by `gain` points.
+
+        The enemy's bonus is cancelled first. For example, if the enemy has 1 and `gain` is 3, the
+        enemy drops to 0 and this side gains 2.
+        """
         cancelled = min(gain, enemy.position)
         enemy.position -= cancelled
         self.position += gain - cancelled

@@ -46,9 +46,9 @@ def _risk_discovery(turn: Turn, spy: Character, roll: Roll, host: Faction) -> No
 
 
 def _within_harm_limit(turn: Turn, host: Faction, harm: str, most: int) -> bool:
-    """Counts one more act of the kind `harm`, such as theft, against the faction `host`.
+    """Records one spy attack on a faction, and returns whether the limit allows it.
 
-    Returns False if it has now suffered more than `most` acts of that kind this turn.
+    Each kind of `harm`, such as "theft", is allowed `most` times a turn per victim.
     """
     turn.harm_suffered[host.id, harm] += 1
     return turn.harm_suffered[host.id, harm] <= most

@@ -38,7 +38,10 @@ def _drop(
 
 
 def _strip(record: Any, field: str, gone: set[str]) -> None:
-    """Removes the names in `gone` from the tuple or dict in one field of the record."""
+    """Removes the `gone` names from one field of a record.
+
+    The field must hold a tuple or a dict.
+    """
     held = getattr(record, field)
     if gone.isdisjoint(held):
         return

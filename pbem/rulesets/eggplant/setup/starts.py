@@ -43,7 +43,10 @@ def _lattice(count: int, a: int, b: int) -> list[Hex]:
 
 
 def _centred(points: list[Hex], width: int, height: int) -> list[Hex]:
-    """Converts axial coordinates to hexes centred on the map, or [] if they do not fit."""
+    """Moves a group of points to the middle of the map, or returns [] if they do not fit.
+
+    The points come in as axial hex coordinates (q, r), and go out as map coordinates (x, y).
+    """
     left, right = min(q for q, _ in points), max(q for q, _ in points)
     shift = (width - 1 - left - right) // 2
     sites = [(q + shift, r + ((q + shift) >> 1)) for q, r in points]
