@@ -164,8 +164,8 @@ def _answer(
     )
 
 
-def _fingerprint(desk: Desk) -> str:
-    """Returns a fingerprint of the game. Any turn, edit, rollback or restore changes it."""
+def _stamp(desk: Desk) -> str:
+    """Returns a string that changes with each turn, edit, rollback or restore from backup."""
     store, game = desk.site.store, desk.game
     entries, restored = store.history.count(game.name), memos.RESTORED.get(store)
     return f"{game.phase} {game.turn} {game.attempt} {entries} {restored}"
@@ -179,7 +179,7 @@ def _hold(desk: Desk, commands: Sequence[Command], fingerprint: str) -> str:
         game=desk.name,
         address=desk.address,
         commands=json.encode(commands).decode(),
-        stamp=_fingerprint(desk),
+        stamp=_stamp(desk),
         expires=site.now + timedelta(days=_DAYS_TO_REPLY),
     )
     site.store.gms.hold(held)
@@ -210,7 +210,7 @@ def _carry_out(site: Site, held: HeldCommands, directives: Table) -> None:
     desk = Desk(site, held.game, held.address, directives)
     with site.transaction():
         site.store.gms.forget(held)
-        if held.stamp != _fingerprint(desk):  # the game has changed since the commands were sent
+        if held.stamp != _stamp(desk):  # the game has changed since the commands were sent
             refuse_reply(desk, Refusal("gm_stale"), held.thread)
             return
         site.log(f"{held.game}: {held.address} confirmed commands by mail.")
