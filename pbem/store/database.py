@@ -118,7 +118,7 @@ class Database:
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         with self._plain_errors():
-            return self._connection.execute(sql, list(map(_to_column, values))).fetchall()
+            return self.run(sql, *values).fetchall()
 
     def times(self, sql: str, *values: object) -> list[datetime]:
         found = self.column(sql, *values)

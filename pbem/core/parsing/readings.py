@@ -300,20 +300,20 @@ def _completed(cuts: Sequence[_Cut]) -> list[Clause] | None:
     clauses = [cut.clause for cut in cuts]
     for n in range(len(clauses) - 1, 0, -1):
         if not clauses[n].has_verb:
-            clauses[n - 1] = _with_gaps_filled(clauses[n - 1], clauses[n], from_later=True)
+            clauses[n - 1] = _with_borrowed_values(clauses[n - 1], clauses[n], from_later=True)
             if _optional_parts(clauses[n]) - _optional_parts(clauses[n - 1]):
                 return None  # in "build a fort and a farm at 6,9", where is the fort?
     for n in range(1, len(clauses)):
         clause, actor = clauses[n], clauses[n].form.actor
         if not clause.has_verb:
-            clauses[n] = _with_gaps_filled(clause, clauses[n - 1], from_later=False)
+            clauses[n] = _with_borrowed_values(clause, clauses[n - 1], from_later=False)
         elif actor is not None and not clause.actor:
             values = (*clause.values[:actor], clauses[n - 1].actor, *clause.values[actor + 1 :])
             clauses[n] = clause._replace(values=values)
     return clauses
 
 
-def _with_gaps_filled(clause: Clause, other: Clause, *, from_later: bool) -> Clause:
+def _with_borrowed_values(clause: Clause, other: Clause, *, from_later: bool) -> Clause:
     """Fills the gaps in `clause` with values from `other`, the clause next to it."""
     lent = {(s.kind, s.keyword): v for s, v in zip(other.form.slots, other.values, strict=True)}
     values = list(clause.values)

@@ -61,9 +61,7 @@ def _numbers(words: Sequence[str]) -> list[str]:
 
 def listed(site: Site, mails: Sequence[Outgoing]) -> list[UnsentMail]:
     found: list[UnsentMail] = []
-    hanging = {
-        mail.game for mail in mails if mail.entry and failed_tries(site, report_hang_topic(mail))
-    }
+    hanging = {mail.game for mail in mails if _has_hung(site, mail)}
     game_named = cache(partial(find_game, site))
     for mail in mails:
         site.show_progress(f"Drawing mail: {len(found)} done")
@@ -120,6 +118,8 @@ def retry_mail(site: Site, words: Sequence[str]) -> int:
 
 
 def _has_failed(site: Site, mail: Outgoing) -> bool:
-    return bool(
-        mail.why or mail.tries or (mail.entry and failed_tries(site, report_hang_topic(mail)))
-    )
+    return bool(mail.why or mail.tries) or _has_hung(site, mail)
+
+
+def _has_hung(site: Site, mail: Outgoing) -> bool:
+    return bool(mail.entry and failed_tries(site, report_hang_topic(mail)))

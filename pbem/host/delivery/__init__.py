@@ -14,6 +14,6 @@ def send_waiting(site: Site) -> None:
     if site.settings.smtp.host:
         from pbem.host.delivery.sending import send_due  # slow to import
 
-        if send_due(site):
-            return
-    review_troubles(site)
+        send_due(site)
+    else:
+        review_troubles(site)

@@ -46,12 +46,8 @@ _MOST_HANGS = 2  # of one game's reports in a round; its others then wait for th
 _MOST_REFUSED_IN_A_ROW = 5  # recipients, before we stop pressing a server that may have blocked us
 
 
-def send_due(site: Site) -> bool:
-    """Sends the mail that is due.
-
-    Returns True if sending began and was not cut short by an error. In that case `review_troubles`
-    has already run, so the caller can skip that call.
-    """
+def send_due(site: Site) -> None:
+    """Sends the mail that is due, and updates the alarms about unsent mail."""
     sending = _Round(site)
     if (batch := next_batch(site, sending.tried)) and has_room_this_minute(site):
         from pbem.mail.send import connect
@@ -59,7 +55,8 @@ def send_due(site: Site) -> bool:
         smtp, address = site.settings.smtp, site.settings.address
         with watched(site, Topic("cannot_send")), connect(smtp, site.folder, address) as server:
             sending.drain(batch, server.send)
-    return sending.is_drained
+    if not sending.is_drained:
+        review_troubles(site)
 
 
 class _Round:

@@ -139,7 +139,7 @@ class _Replay:
         ):
             raise PbemError("its winners or the game's name were altered after the export was made")
         _require_own_players(step, handles)
-        self._note_changed_rules(step)
+        self._note_departures(step)
         self.stages.append(_Stage(step, handles, is_checked))
 
     def _base_of(self, step: Step) -> _Stage | None:
@@ -200,7 +200,7 @@ class _Replay:
             return True
         return False
 
-    def _note_changed_rules(self, step: Step) -> None:
+    def _note_departures(self, step: Step) -> None:
         """Notes in the verdict how the game's rule tables differ from the standard tables."""
         is_readable = step.snapshot_format <= self.ruleset.format
         if step.kind not in ("setup", "edit") or step.undone or not is_readable:
@@ -210,12 +210,12 @@ class _Replay:
         except msgspec.DecodeError:  # only a step that was left unchecked can fail here
             return
         if step.kind == "setup":
-            self.verdict.departures = _differences(load_rules(self.ruleset), rules, "shipped:")
+            self.verdict.departures = _departures(load_rules(self.ruleset), rules, "shipped:")
             self.verdict.older_release = step.release if is_older(step.release) else ""
         elif self.verdict.departures is not None:
             # An edit adds only the values that it changed.
             was = f"until an edit after turn {step.turn}:"
-            self.verdict.departures += _differences(self._rules, rules, was)
+            self.verdict.departures += _departures(self._rules, rules, was)
         self._rules = rules
 
     def _recorded(self, step: Step) -> AnySnapshot:
@@ -295,7 +295,7 @@ def _require_own_players(step: Step, handles: Sequence[str]) -> None:
         raise PbemError(f"it names {min(strangers)}, who has no seat in the game")
 
 
-def _differences(old: Any, new: Any, was: str) -> list[str]:
+def _departures(old: Any, new: Any, was: str) -> list[str]:
     """Compares two sets of rule tables, and returns a line of text for each value that differs."""
     old, new = tree_of(old), tree_of(new)
     lines = []

@@ -32,12 +32,12 @@ def check_games(site: Site) -> None:
             raise_alarm(site, damage_topic(name), why)
     for topic, why in open_alarms(site).items():
         if topic == damage_topic(topic.game) and topic.game not in damaged:
-            _resume_repaired_game(site, topic.game)
+            _take_back_repaired_game(site, topic.game)
         elif topic == set_aside_topic(topic.game):
             raise_alarm(site, topic, why)
 
 
-def _resume_repaired_game(site: Site, name: str) -> None:
+def _take_back_repaired_game(site: Site, name: str) -> None:
     """Clears a repaired game's alarm.
 
     Unless the game is paused or has no deadline, its players get a full turn's time to send orders.

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import lcm
-from operator import add
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -204,7 +203,7 @@ def regions_covered(gait: Gait, regions: Mapping[Place, Region], route: Sequence
     spent = [0] * len(gait.paces)
     covered = 0
     for count, place in enumerate(route, 1):
-        spent = list(map(add, spent, gait.effort(regions[place].terrain)))
+        spent = [a + b for a, b in zip(spent, gait.effort(regions[place].terrain), strict=True)]
         if count > 1 and max(spent) > gait.allowance:
             break
         if gait.can_stop(regions[place]):
